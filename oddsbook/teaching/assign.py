@@ -11,23 +11,29 @@ from helpers.marking import NumericalScheme, mark
 from oddsbook.errors import UserError
 from oddsbook.teaching import key
 from oddsbook.teaching.enrolment import enrol
+from oddsbook.teaching.exhibits import try_exhibits
 from oddsbook.teaching.files import digest, write_whole
 from oddsbook.teaching.issued import Issued
 from oddsbook.teaching.key import Assignment, Copy, Item
 from oddsbook.teaching.problem_set import ProblemSet, load_set, set_path, set_source
 from oddsbook.teaching.reading import find_reading
 from oddsbook.teaching.roster import Student, read_roster
+from oddsbook.teaching.selection import read_specs
 from oddsbook.teaching.variant import draw_variant, solve_given
 
 
 def assign(
-    set_name: str,
+    specs: list[str],
     roster_path: Path,
     folder: Path,
     questions: str | None = None,
     id_column: str | None = None,
+    title: str | None = None,
 ) -> str:
     """Write the files that `folder` still lacks for the students in a roster, and report."""
+    (set_name, questions), *others = read_specs(specs, questions)
+    if others or title:
+        raise UserError("An assignment holds one set, under its own title.")
     roster = read_roster(roster_path, id_column)
     if not key.assignment_path(folder).exists():
         _start_key(load_set(set_name).only(questions), folder)
@@ -97,7 +103,7 @@ def _start_key(problem_set: ProblemSet, folder: Path) -> None:
                 raise UserError(f"{problem_set.path}, line {question.part.line}: {error}") from None
         items.append(Item(question.number, question.part.title, question.points, reading))
     # A fault in the set should show before the key fixes its text for good.
-    draw_variant(problem_set, seed=0)
+    try_exhibits(problem_set, draw_variant(problem_set, seed=0).given)
     title, secret = problem_set.opening.title, secrets.token_hex(32)
     key.save_assignment(
         folder, Assignment(problem_set.name, title, secret, problem_set.source, items)

@@ -64,5 +64,6 @@ def _term(args: Namespace) -> None:
 
 def _export(args: Namespace) -> None:
     from oddsbook.teaching.nbgrader_export import export
+    from oddsbook.teaching.selection import choose_sets
 
-    print(export(args.set, args.out, args.questions))
+    print(export(choose_sets(args.sets, args.questions), args.out, args.title))

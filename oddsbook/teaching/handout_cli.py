@@ -49,9 +49,16 @@ def add_commands(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
 
 
 def add_set(parser: ArgumentParser) -> None:
-    """Add the arguments that choose a set and its questions."""
-    parser.add_argument("set", metavar="SET", help="ps1 to ps10, or the path of your own set")
-    parser.add_argument("--questions", metavar="LIST", help=f"only these questions, {_LIST}")
+    """Add the arguments that choose sets and their questions, for `selection.choose_sets`."""
+    parser.add_argument(
+        "sets",
+        nargs="+",
+        metavar="SET",
+        help="ps1 to ps10, quiz1 to quiz21, or the path of your own set; "
+        "for only some of its questions, add them after a colon, as in ps2:1,3-5",
+    )
+    parser.add_argument("--questions", metavar="LIST", help=f"of a single set, {_LIST}")
+    parser.add_argument("--title", metavar="TEXT", help='the heading, such as "Midterm exam"')
 
 
 def _add_folder(parser: ArgumentParser) -> None:
@@ -61,7 +68,7 @@ def _add_folder(parser: ArgumentParser) -> None:
 def _assign(args: Namespace) -> None:
     from oddsbook.teaching.assign import assign
 
-    print(assign(args.set, args.roster, args.out, args.questions, args.id_column))
+    print(assign(args.sets, args.roster, args.out, args.questions, args.id_column, args.title))
 
 
 def _drop(args: Namespace) -> None:

@@ -17,7 +17,7 @@ from oddsbook.teaching.notebook import (
     size_of,
     text_cell,
 )
-from oddsbook.teaching.problem_set import Cell, load_set
+from oddsbook.teaching.problem_set import Cell, ProblemSet
 from oddsbook.teaching.variant import Solved, draw_variant
 
 _INSTRUCTIONS = """\
@@ -26,15 +26,17 @@ written answer. Give probabilities and their differences as proportions (0.25, n
 round."""
 
 
-def export(set_name: str, path: Path, questions: str | None = None) -> str:
+def export(sets: list[ProblemSet], path: Path, title: str | None = None) -> str:
     """Write the notebook, and report."""
     if path.suffix != ".ipynb":
         raise UserError(f"--out names the notebook to write, such as {path / 'ps1.ipynb'}.")
     if path.exists():
         raise UserError(f"{path} exists, and may be the key to work handed out. Remove it first.")
+    if len(sets) > 1:
+        raise UserError("An nbgrader notebook holds one set.")
     # The sets are public, so a fixed seed would publish the answers.
-    variant = draw_variant(load_set(set_name).only(questions), seed=secrets.randbits(128))
-    cells = [text_cell(f"# {variant.title}\n\n{size_of(variant)} {_INSTRUCTIONS}")]
+    variant = draw_variant(sets[0], seed=secrets.randbits(128))
+    cells = [text_cell(f"# {title or variant.title}\n\n{size_of(variant)} {_INSTRUCTIONS}")]
     given = given_cell(variant)
     given["metadata"]["nbgrader"] = _role("data", locked=True)
     cells += [given, *cells_of(variant.shown)]

@@ -14,16 +14,20 @@ from oddsbook.teaching.files import read_text
 from oddsbook.teaching.set_prose import prose_of, starts_solution, without_comments
 
 _SETTING = re.compile(r"\s*[-*] +(\w+): *(.*)\n?")
-_SETTINGS = ("points", "minutes", "chapter", "section", "objective")
+_SETTINGS = ("points", "minutes", "chapter", "section", "objective", "needs")
 
 
 @dataclass(frozen=True)
 class Cell:
-    """A stretch of prose or of code, and the line of the file on which it starts."""
+    """A stretch of prose or of code, and the line of the file on which it starts.
+
+    An exhibit is code whose output is part of a question. Drawing and solving do not run it.
+    """
 
     text: str
     line: int
     is_code: bool
+    is_exhibit: bool = False
 
     @property
     def is_personal(self) -> bool:
@@ -47,7 +51,10 @@ class Part:
 
 @dataclass(frozen=True)
 class Question:
-    """A part with its number in the whole set, its worth, and the section that teaches it."""
+    """A part with its number in the whole set, its worth, and the section that teaches it.
+
+    One that needs no computer stands alone, without the opening or its data.
+    """
 
     part: Part
     number: int
@@ -56,6 +63,7 @@ class Question:
     chapter: int | None
     section: str | None
     objective: str | None
+    needs_computer: bool = True
 
 
 @dataclass(frozen=True)
@@ -137,7 +145,7 @@ class ProblemSet:
 
 def set_path(name_or_path: str) -> Path:
     """Give the place of a bundled set, or else take the name for a path."""
-    return bundled_sets().get(name_or_path, Path(name_or_path))
+    return (bundled_sets() | bundled_quizzes()).get(name_or_path, Path(name_or_path))
 
 
 def set_source(path: Path) -> str:
@@ -145,7 +153,8 @@ def set_source(path: Path) -> str:
     if not path.is_file():
         raise UserError(
             f"There is no problem set {str(path)!r}. "
-            f"Give one of {', '.join(bundled_sets())}, or the path of your own."
+            f"Give one of {', '.join(bundled_sets())}, a chapter's quiz such as quiz3, "
+            "or the path of your own."
         )
     return read_text(path, most_megabytes=5, save_as="UTF-8")
 
@@ -171,8 +180,17 @@ def parse_set(source: str, path: Path) -> ProblemSet:
 
 
 def bundled_sets() -> dict[str, Path]:
-    """Give the place of each set that comes with the book, by its name and in order."""
-    paths = sorted(book_root().glob("assignments/ps*.md"), key=lambda path: (len(path.name), path))
+    """Give the place of each problem set that comes with the book, by its name and in order."""
+    return _bundled("assignments/ps*.md")
+
+
+def bundled_quizzes() -> dict[str, Path]:
+    """Give the place of each chapter's quiz, by its name and in order."""
+    return _bundled("assignments/quizzes/quiz*.md")
+
+
+def _bundled(pattern: str) -> dict[str, Path]:
+    paths = sorted(book_root().glob(pattern), key=lambda path: (len(path.name), path))
     return {path.stem: path for path in paths}
 
 
@@ -215,12 +233,20 @@ def _add_code(block: Block, parts: list[Part], cells: list[Cell]) -> None:
     if not block.options:
         cells.append(cell)
         return
+    if block.options == {"tags": ["exhibit"]}:
+        if len(parts) == 1 or cells is not parts[-1].shown:
+            raise ValueError(
+                f"line {block.line + 1}: an exhibit belongs in a question, above its solution."
+            )
+        cells.append(replace(cell, is_exhibit=True))
+        return
     # Any other tag is refused, since a cell tagged "solution" in good faith would be handed out.
     expected = "draw" if len(parts) == 1 else "marking"
     if block.options != {"tags": [expected]} or parts[-1].recipe:
+        others = "" if len(parts) == 1 else " but exhibit"
         raise ValueError(
             f"line {block.line + 1}: one cell here may be tagged {expected}, and none anything "
-            "else. What students must not see goes below a ### Solution heading."
+            f"else{others}. What students must not see goes below a ### Solution heading."
         )
     parts[-1].recipe = cell
 
@@ -244,6 +270,15 @@ def _question(part: Part, number: int) -> Question:
     chapter, section = settings.get("chapter"), settings.get("section")
     if (chapter or section) and not (chapter and chapter.isdecimal() and section):
         raise ValueError(f"{where} needs both a chapter's number and a section's heading.")
+    needs = settings.get("needs", "computer").strip()
+    if needs not in ("calculator", "computer"):
+        raise ValueError(f"{where} has 'needs: {needs}'. Write calculator or computer there.")
+    code = [cell for cell in part.shown if cell.is_code and not cell.is_exhibit]
+    if needs == "calculator" and code:
+        raise ValueError(
+            f"line {code[0].line}: question {number} needs only a calculator, so it cannot show "
+            "code. Tag the cell exhibit to show its output, or move it below ### Solution."
+        )
     if not part.shown:
         raise ValueError(f"{where} asks nothing. Leave a blank line between settings and task.")
     if not part.solution:
@@ -252,4 +287,4 @@ def _question(part: Part, number: int) -> Question:
         raise ValueError(f"{where} needs a code cell tagged marking.")
     points, minutes = float(settings["points"]), float(settings["minutes"])
     taught = int(chapter) if chapter else None, section, settings.get("objective")
-    return Question(part, number, points, minutes, *taught)
+    return Question(part, number, points, minutes, *taught, needs_computer=needs == "computer")

@@ -5,23 +5,14 @@ The set's code runs here, in this process: a kernel for each student would take 
 
 import ast
 import contextlib
-import io
-import sys
-import traceback
-import warnings
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
 
-import matplotlib
 import numpy as np
 import pandas as pd
-from statsmodels.tools import sm_exceptions
 
 from helpers.datasets import load
-from helpers.errors import DataError
 from helpers.marking import (
     AUTHORS_NAMES,
     Answer,
@@ -33,30 +24,16 @@ from helpers.marking import (
     read_answer,
 )
 from oddsbook.errors import UserError
-from oddsbook.running.evaluation import as_text, run_code
+from oddsbook.running.evaluation import as_text
 from oddsbook.running.inline import fill_roles
 from oddsbook.teaching.given import Dealt, given_code
 from oddsbook.teaching.problem_set import Cell, Part, ProblemSet, Question
+from oddsbook.teaching.set_code import Names, Unfit, quietly, run_cell
 
 MOST_DRAWS = 200
 
-_SET = "<problem set>"
-_FAILED_FIT = (
-    sm_exceptions.ConvergenceWarning,
-    sm_exceptions.HessianInversionWarning,
-    sm_exceptions.IterationLimitWarning,
-    sm_exceptions.PerfectSeparationWarning,
-)
-# These mean an unlucky draw. Any other exception is a fault in the set.
-_UNLUCKY = (AssertionError, DataError, np.linalg.LinAlgError, *_FAILED_FIT)
 _MARKING_NAMES = AUTHORS_NAMES | {"Interval": Interval}
 _load_once = cache(load)
-
-Names = dict[str, Any]
-
-
-class _Unfit(Exception):
-    """This draw should not be handed out."""
 
 
 @dataclass(frozen=True)
@@ -95,10 +72,10 @@ def draw_variant(problem_set: ProblemSet, seed: int) -> Variant:
     reasons: Counter[str] = Counter()
     for attempt in range(MOST_DRAWS):
         try:
-            with _quietly():
+            with quietly():
                 given = _draw(problem_set, np.random.default_rng([seed, attempt]))
                 return _solve(problem_set, given, choosy=True)
-        except _Unfit as reason:
+        except Unfit as reason:
             reasons[str(reason)] += 1
         except UserError as error:
             raise UserError(f"{problem_set.path}, {error}") from None
@@ -111,9 +88,9 @@ def draw_variant(problem_set: ProblemSet, seed: int) -> Variant:
 def solve_given(problem_set: ProblemSet, given: str) -> Variant:
     """Solve a set on data that have been handed out, so that it is too late to reject them."""
     try:
-        with _quietly():
+        with quietly():
             return _solve(problem_set, given, choosy=False)
-    except (_Unfit, UserError) as error:
+    except (Unfit, UserError) as error:
         raise UserError(f"{problem_set.path}, {error}") from None
 
 
@@ -140,7 +117,9 @@ def _draw(problem_set: ProblemSet, rng: np.random.Generator) -> str:
         return table.sample(int(n), random_state=rng).reset_index(drop=True)
 
     tools = {"rng": rng, "sample": sample, "load": lambda name: _load_once(name).copy()}
-    values = _run(opening.recipe, {**tools, "np": np, "pd": pd, "here": problem_set.path.parent})
+    values = run_cell(
+        opening.recipe, {**tools, "np": np, "pd": pd, "here": problem_set.path.parent}
+    )
     try:
         return given_code(values)
     except TypeError as error:
@@ -177,13 +156,15 @@ def _solve_question(question: Question, student: Names, solver: Names, choosy: b
     where = f"line {part.recipe.line}: question {question.number}"
     if "answer" not in names:
         raise UserError(f"{where} needs a solution that sets `answer`.")
-    scheme = _run(part.recipe if choosy else _without_asserts(part.recipe), names | _MARKING_NAMES)
+    scheme = run_cell(
+        part.recipe if choosy else _without_asserts(part.recipe), names | _MARKING_NAMES
+    )
     if not isinstance(scheme, Scheme):
         raise UserError(
             f"{where} needs a marking cell that ends with Number, Interval, Choice or Open."
         )
     if choosy and (mistake := confusable_mistake(scheme)):
-        raise _Unfit(f"{where} had the mistake {mistake!r} too close to another value.")
+        raise Unfit(f"{where} had the mistake {mistake!r} too close to another value.")
     try:
         answer = read_answer(names["answer"], form(scheme))
     except ValueError as error:
@@ -213,49 +194,22 @@ def _refuse_empty_levels(values: Names) -> None:
         if isinstance(table, pd.DataFrame):
             for name, column in table.select_dtypes("category").items():
                 if column.nunique() < len(column.cat.categories):
-                    raise _Unfit(f"a level of {name!r} had no rows.")
+                    raise Unfit(f"a level of {name!r} had no rows.")
 
 
 def _work_through(cells: list[Cell], names: Names) -> list[Cell]:
     """Run the code cells, and fill in the ``{eval}`` roles of the prose between them."""
 
     def fill(role: str, content: str, line: int) -> str | None:
-        return as_text(_run(Cell(content, line, is_code=True), names)) if role == "eval" else None
+        return (
+            as_text(run_cell(Cell(content, line, is_code=True), names)) if role == "eval" else None
+        )
 
     done = []
     for cell in cells:
-        if cell.is_code:
-            _run(cell, names)
-        else:
+        if not cell.is_code:
             cell = replace(cell, text=fill_roles(cell.text, cell.line, fill, everywhere=True))
+        elif not cell.is_exhibit:
+            run_cell(cell, names)
         done.append(cell)
     return done
-
-
-def _run(cell: Cell, names: Names) -> Any:
-    """Run a cell as a notebook would, and return the value of its last line."""
-    try:
-        return run_code(cell.text, names, _SET, cell.line)
-    except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == _SET]
-        line, cause = (lines or [cell.line])[-1], str(error)
-        if isinstance(error, SyntaxError) and not lines:
-            line, cause = error.lineno, error.msg
-        problem = f"line {line}: {type(error).__name__}: {cause}".removesuffix(": ")
-        raise (_Unfit if isinstance(error, _UNLUCKY) else UserError)(problem) from None
-
-
-@contextlib.contextmanager
-def _quietly() -> Iterator[None]:
-    """Hide what a set prints and draws, and turn the warning of a failed fit into an error."""
-    matplotlib.use("agg")
-    with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()):
-        warnings.simplefilter("ignore")
-        for category in _FAILED_FIT:
-            warnings.simplefilter("error", category)
-        try:
-            yield
-        finally:
-            if pyplot := sys.modules.get("matplotlib.pyplot"):
-                pyplot.close("all")

@@ -28,7 +28,7 @@ class Classroom:
 
     def assign(self, roster, **options):
         (self.root / "roster.csv").write_text(roster, encoding="utf-8")
-        report = assign(self.problem_set, self.root / "roster.csv", self.folder, **options)
+        report = assign([self.problem_set], self.root / "roster.csv", self.folder, **options)
         self.copies = {copy.student.id: copy for copy in key.load_copies(self.folder)}
         return report
 

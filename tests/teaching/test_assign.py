@@ -77,7 +77,7 @@ def test_a_copy_does_not_depend_on_who_else_is_in_the_roster(room, tmp_path):
     (other / "key").mkdir(parents=True)
     shutil.copy(key.assignment_path(room.folder), other / "key")
     (tmp_path / "one.csv").write_text("id,name\n012,Ben Sample\n")
-    assign_module.assign(str(SMALL), tmp_path / "one.csv", other)
+    assign_module.assign([str(SMALL)], tmp_path / "one.csv", other)
     assert contents(other)["students/012.ipynb"] == contents(room.folder)["students/012.ipynb"]
 
 
@@ -193,7 +193,7 @@ def test_a_namesake_can_join(room):
 
 def test_a_folder_is_not_reused_for_another_set_or_without_its_key(room):
     with pytest.raises(UserError, match="folder of its own"):
-        assign_module.assign("ps1", room.root / "roster.csv", room.folder)
+        assign_module.assign(["ps1"], room.root / "roster.csv", room.folder)
     with pytest.raises(UserError, match="need a new folder"):
         room.assign(ROSTER, questions="1")
     shutil.rmtree(room.folder / "key")

@@ -54,7 +54,7 @@ def test_the_key_receipts_sheets_and_ledger_give_the_same_marks(folder, lost):
 
 def test_a_late_student_can_join_and_the_others_keep_their_copies(folder):
     (folder / "late.csv").write_text("id,name\n900,Dev Specimen\n")
-    assign("quiz.md", folder / "late.csv", folder)
+    assign(["quiz.md"], folder / "late.csv", folder)
     drop(folder, ["00337"], undo=True)
     first = json.loads(min(folder.glob("submissions/*.ipynb")).read_bytes())
     issued = class_copies_in(first)

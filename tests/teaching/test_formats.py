@@ -64,7 +64,7 @@ def test_a_version_1_copy_still_runs_and_records(folder):
 def test_a_late_student_can_join_a_version_1_assignment(folder):
     before = contents(folder)
     (folder / "late.csv").write_text("id,name\n900,Dev Specimen\n")
-    assign("quiz.md", folder / "late.csv", folder)
+    assign(["quiz.md"], folder / "late.csv", folder)
     assert before.items() <= contents(folder).items()
     shutil.copy(folder / "key" / "900.ipynb", folder / "submissions")
     assert graded(folder) == EXPECTED | {"900": ["marked", "5", "2", "1", "1", "1", ""]}
@@ -74,10 +74,10 @@ def test_a_version_1_student_whose_data_are_lost_holds_nobody_else_up(folder):
     stored = folder / "key" / "assignment.json"  # as if a new library drew other numbers
     stored.write_text(stored.read_text().replace("(110, 990)", "(1100, 9900)"))
     (folder / "late.csv").write_text("id,name\n900,Dev Specimen\n")
-    report = assign("quiz.md", folder / "late.csv", folder)
+    report = assign(["quiz.md"], folder / "late.csv", folder)
     assert re.findall("'(.*)' is not in class.ipynb", report) == ["007", "012"]
     shutil.copy(folder / "submissions" / "007.ipynb", folder / "students")
-    assert "'007' is not" not in assign("quiz.md", folder / "late.csv", folder)
+    assert "'007' is not" not in assign(["quiz.md"], folder / "late.csv", folder)
 
 
 def test_a_version_1_key_can_be_corrected(folder):

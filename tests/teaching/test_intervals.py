@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from helpers.marking import Interval, Mistake, mark, scheme_from_json, scheme_to_json
 from oddsbook.teaching.amend import correct
 from oddsbook.teaching.nbgrader_export import export
+from oddsbook.teaching.selection import choose_sets
 from tests.teaching.classroom import Classroom
 
 # For 2 events in 20, by R's prop.test(2, 20, correct = FALSE), and 0.1 ± 1.96 √(0.09 / 20).
@@ -147,7 +148,7 @@ def test_intervals_are_graded_reported_and_corrected(quiz):
 
 
 def test_an_export_tests_an_interval(quiz):
-    export(str(quiz), path := quiz.with_suffix(".ipynb"))
+    export(choose_sets([str(quiz)]), path := quiz.with_suffix(".ipynb"))
     cells = [cell for cell in json.loads(path.read_bytes())["cells"] if "outputs" in cell]
     code = "\n".join("".join(cell["source"]) for cell in cells)
     exec(code, {})

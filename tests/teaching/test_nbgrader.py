@@ -12,6 +12,7 @@ from nbgrader.api import Gradebook
 
 from oddsbook.errors import UserError
 from oddsbook.teaching.nbgrader_export import export
+from oddsbook.teaching.selection import choose_sets
 from tests.teaching.classroom import SMALL
 
 
@@ -29,7 +30,7 @@ def scripts_on_path(monkeypatch):
 
 def test_nbgrader_releases_no_answer_and_marks_an_export(tmp_path):
     source = tmp_path / "source" / "ps1" / "ps1.ipynb"
-    export("ps1", source)
+    export(choose_sets(["ps1"]), source)
     nbgrader(tmp_path, "generate_assignment", "ps1")
     released = (tmp_path / "release" / "ps1" / "ps1.ipynb").read_text("utf-8")
     hidden = [
@@ -65,14 +66,14 @@ def test_nbgrader_releases_no_answer_and_marks_an_export(tmp_path):
 
 def test_an_exported_choice_is_tested_and_an_export_is_never_overwritten(tmp_path):
     path = tmp_path / "small.ipynb"
-    export(str(SMALL), path, questions="4")
+    export(choose_sets([str(SMALL)], "4"), path)
     test = "".join(json.loads(path.read_bytes())["cells"][-1]["source"])
     exec(test, names := {"answer": "B", "mark": 50})
     assert {k: v for k, v in names.items() if k[0] != "_"} == {"answer": "B", "mark": 50}
     with pytest.raises(AssertionError, match="Odds stop at zero"):
         exec(test, {"answer": "a"})
     with pytest.raises(UserError, match="exists"):
-        export(str(SMALL), path)
+        export(choose_sets([str(SMALL)]), path)
 
 
 def test_the_test_cell_of_a_released_export_still_reads_an_answer():
