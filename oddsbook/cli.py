@@ -82,6 +82,23 @@ def _parser() -> argparse.ArgumentParser:
     )
     notebooks.set_defaults(run=_notebooks)
 
+    slides = add("slides", "write each chapter's lecture slides as one offline HTML file")
+    slides.add_argument(
+        "decks",
+        nargs="*",
+        metavar="DECK",
+        help="a chapter's number, or the path of your own deck (default: every chapter)",
+    )
+    task = slides.add_mutually_exclusive_group(required=True)
+    task.add_argument("--out", type=Path, metavar="DIR", help="folder for the slides")
+    task.add_argument(
+        "--names",
+        action="store_true",
+        help="list the figures, values and cells that a deck can name",
+    )
+    slides.add_argument("--pdf", action="store_true", help="write PDFs too (needs Chromium)")
+    slides.set_defaults(run=_slides)
+
     add_commands(commands)
     return parser
 
@@ -128,3 +145,12 @@ def _notebooks(args: argparse.Namespace) -> None:
     from oddsbook.notebooks.generate import regenerate
 
     regenerate(args.pages, args.solutions)
+
+
+def _slides(args: argparse.Namespace) -> None:
+    require_extra("book")
+    from oddsbook.slides.command import list_names, write_slides
+
+    print(
+        list_names(args.decks) if args.names else write_slides(args.decks, args.out, pdf=args.pdf)
+    )

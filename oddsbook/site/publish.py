@@ -1,4 +1,4 @@
-"""Copy a built site into a folder that may also hold the user's own files.
+"""Copy a built site, or slides, into a folder that may also hold the user's own files.
 
 The folder keeps a record of what was copied. A file is replaced or removed only if it is in that
 record and has not been edited since.
@@ -7,6 +7,7 @@ record and has not been edited since.
 import hashlib
 import json
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 from oddsbook.errors import UserError
@@ -14,37 +15,43 @@ from oddsbook.errors import UserError
 RECORD = ".oddsbook-files.json"
 
 
-def check_destination(out: Path) -> None:
+def check_destination(
+    out: Path, names: Iterable[str] = ("index.html",), record: str = RECORD
+) -> None:
     """Refuse, before a long build, a destination that plainly will not do."""
     nearest = next(path for path in (out, *out.resolve().parents) if path.exists())
     if not nearest.is_dir():
-        raise UserError(f"{nearest} is a file, and the site needs a folder")
-    _refuse_to_overwrite(out, {"index.html": ""}, _read_record(out))
+        raise UserError(f"{nearest} is a file, and --out needs a folder")
+    _refuse_to_overwrite(out, dict.fromkeys(names, ""), _read_record(out / record))
 
 
-def publish(site: Path, out: Path) -> None:
-    """Make ``out`` hold the site, leaving everything else in it alone."""
+def publish(site: Path, out: Path, record: str = RECORD, *, whole: bool = True) -> None:
+    """Make ``out`` hold the site, leaving everything else in it alone.
+
+    If the site is the ``whole`` of what is published, the rest of an earlier one is removed.
+    """
     new = {
         file.relative_to(site).as_posix(): _digest(file)
         for file in sorted(site.rglob("*"))
         if file.is_file()
     }
-    old = _read_record(out)
+    old = _read_record(out / record)
     _refuse_to_overwrite(out, new, old)
     out.mkdir(parents=True, exist_ok=True)
     # Until the copy ends a file may be in either version, and an interrupted run must know both.
-    _write_record(out, old | set(new.items()))
+    _write_record(out / record, old | set(new.items()))
     for name in new:
         (out / name).parent.mkdir(parents=True, exist_ok=True)
         partial = out / f"{name}.partial"
         shutil.copyfile(site / name, partial)
         partial.replace(out / name)
-    for name, digest in old:
+    kept = set() if whole else {(name, digest) for name, digest in old if name not in new}
+    for name, digest in old - kept:
         file = out / name
         stale = name not in new and file.resolve().is_relative_to(out.resolve())
         if stale and file.is_file() and _digest(file) == digest:
             file.unlink()
-    _write_record(out, set(new.items()))
+    _write_record(out / record, kept | set(new.items()))
 
 
 def _refuse_to_overwrite(out: Path, new: dict[str, str], old: set[tuple[str, str]]) -> None:
@@ -53,13 +60,12 @@ def _refuse_to_overwrite(out: Path, new: dict[str, str], old: set[tuple[str, str
         file = out / name
         if file.is_dir() or file.exists() and (name, _digest(file)) not in ours:
             raise UserError(
-                f"the site would overwrite {file}, which oddsbook did not write or which has been "
+                f"this would overwrite {file}, which oddsbook did not write or which has been "
                 "edited since. Move it, or choose another folder with --out."
             )
 
 
-def _read_record(out: Path) -> set[tuple[str, str]]:
-    record = out / RECORD
+def _read_record(record: Path) -> set[tuple[str, str]]:
     if not record.exists():
         return set()
     try:
@@ -68,10 +74,10 @@ def _read_record(out: Path) -> set[tuple[str, str]]:
         raise UserError(f"{record} is damaged. Choose another folder with --out.") from None
 
 
-def _write_record(out: Path, files: set[tuple[str, str]]) -> None:
-    partial = out / f"{RECORD}.partial"
+def _write_record(record: Path, files: set[tuple[str, str]]) -> None:
+    partial = record.with_name(f"{record.name}.partial")
     partial.write_text(json.dumps(sorted(files)), encoding="utf-8")
-    partial.replace(out / RECORD)
+    partial.replace(record)
 
 
 def _digest(file: Path) -> str:
