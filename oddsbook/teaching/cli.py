@@ -6,6 +6,7 @@ Each command imports its module when it runs, so that `oddsbook --help` stays qu
 from argparse import ArgumentParser, Namespace, _SubParsersAction
 from pathlib import Path
 
+from oddsbook.exporting.formats import FORMATS
 from oddsbook.teaching import handout_cli
 
 
@@ -41,12 +42,22 @@ def add_commands(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
     term.add_argument("--out", type=Path, required=True, metavar="FILE", help="such as term.csv")
     term.set_defaults(run=_term)
 
-    about = "write a problem set as an nbgrader source notebook"
+    about = "write questions for nbgrader, Moodle or Canvas, or as an exam on paper"
     export = subparsers.add_parser("export", help=about, description=about)
     handout_cli.add_set(export)
     export.add_argument(
-        "--out", type=Path, required=True, metavar="FILE", help="such as source/ps1/ps1.ipynb"
+        "--format", choices=FORMATS, default="nbgrader", help="(default: %(default)s)"
     )
+    usual = (f"{form.variants} for {name}" for name, form in FORMATS.items() if form.variants > 1)
+    export.add_argument(
+        "--variants",
+        type=int,
+        metavar="N",
+        help=f"of each question, or versions of an exam (default: {', '.join(usual)})",
+    )
+    endings = ", ".join(f"{form.ending} for {name}" for name, form in FORMATS.items())
+    export.add_argument("--out", type=Path, required=True, metavar="FILE", help=endings)
+    export.add_argument("--force", action="store_true", help="replace the file, and an exam's key")
     export.set_defaults(run=_export)
 
 
@@ -63,7 +74,8 @@ def _term(args: Namespace) -> None:
 
 
 def _export(args: Namespace) -> None:
-    from oddsbook.teaching.nbgrader_export import export
+    from oddsbook.exporting.command import export_sets
     from oddsbook.teaching.selection import choose_sets
 
-    print(export(choose_sets(args.sets, args.questions), args.out, args.title))
+    sets = choose_sets(args.sets, args.questions)
+    print(export_sets(sets, args.format, args.out, args.variants, args.title, args.force))
