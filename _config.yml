@@ -7,7 +7,7 @@ repository:
   url: ""
   branch: main
 
-exclude_patterns: [".*", assignments, benchmarks, data, dist, docs, helpers, notebooks, oddsbook, tests]
+exclude_patterns: [".*", assignments, benchmarks, data, dist, docs, helpers, notebooks, oddsbook, slides, tests]
 
 execute:
   execute_notebooks: "off" # oddsbook runs the pages, and hands Sphinx the results

@@ -41,6 +41,7 @@ def run(installed, code, cwd):
         ("data", "helpers/_data"),
         ("chapters", "oddsbook/_book/chapters"),
         ("notebooks", "oddsbook/_book/notebooks"),
+        ("slides", "oddsbook/_book/slides"),
         ("assignments", "oddsbook/_book/assignments"),
     ],
 )

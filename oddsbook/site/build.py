@@ -47,7 +47,9 @@ def build_book(root: Path, work: Path) -> Path:
 
 def _sources(root: Path) -> str:
     """Fingerprint everything that the site is made from."""
-    folders = [root / name for name in ("chapters", "notebooks", "assignments", "_static")]
+    folders = [
+        root / name for name in ("chapters", "notebooks", "assignments", "slides", "_static")
+    ]
     folders += [CODE_ROOT / name for name in ("data", "helpers", "oddsbook")]
     settings = [file.read_bytes() for file in sorted(root.glob("_*.yml"))]
     return hashlib.sha256(f"{file_digests(folders)}{settings}{libraries()}".encode()).hexdigest()

@@ -14,6 +14,7 @@ EXTENSIONS = [
     "oddsbook.site.search",
     "oddsbook.site.downloads",
     "oddsbook.exercises.on_site",
+    "oddsbook.slides.on_website",
 ]
 
 

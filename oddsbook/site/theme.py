@@ -2,7 +2,6 @@
 
 import re
 import shutil
-from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
+from oddsbook.printing import mathjax_folder
 from oddsbook.site.markup import polish
 
 STATIC = Path(__file__).with_name("static")
@@ -67,7 +67,7 @@ def _copy_mathjax(app: Sphinx, error: Exception | None) -> None:
     """Serve MathJax from the site, so that no page needs another host."""
     if error or app.builder.format != "html":
         return
-    source = Path(str(distribution("django-static-mathjax").locate_file("mathjax/static/mathjax")))
+    source = mathjax_folder()
     script = Path(app.outdir) / "_static" / MATHJAX
     fonts = "output/chtml/fonts/woff-v2"
     shutil.copytree(source / "es5" / fonts, script.parent / fonts, dirs_exist_ok=True)

@@ -14,7 +14,7 @@ from oddsbook.running.cache import RunCache
 from oddsbook.site.publish import check_destination, publish
 from oddsbook.slides.chapter import ChapterResults
 from oddsbook.slides.deck import Deck, bundled_decks, read_deck
-from oddsbook.slides.layout import chapter_name, deck_html
+from oddsbook.slides.layout import chapter_name, write_deck
 
 _RECORD = ".oddsbook-slides.json"
 
@@ -54,19 +54,11 @@ def choose_decks(names: Sequence[str]) -> list[Deck]:
         path = bundled.get(int(name)) if name.isdecimal() else Path(name)
         if path is None or not path.is_file():
             raise UserError(
-                f"There is no deck {name!r}. Give a chapter's number, from {min(bundled)} to "
-                f"{max(bundled)}, or the path of your own deck."
+                f"There is no deck {name!r}. Give a chapter's number, or the path of your own deck."
             )
         if (other := paths.setdefault(path.stem.casefold(), path)) != path:
             raise UserError(f"{other} and {path} would both be {path.stem}.html. Give only one.")
     return [read_deck(path) for path in paths.values()]
-
-
-def write_deck(deck: Deck, runs: RunCache, folder: Path) -> Path:
-    """Write a deck's page into a folder, under the name of its source."""
-    page = folder / f"{deck.path.stem}.html"
-    page.write_text(deck_html(deck, runs), encoding="utf-8")
-    return page
 
 
 def _print_beside(pages: list[Path], chromium: str) -> None:

@@ -34,17 +34,20 @@ def chapter_name(runs: RunCache, deck: Deck) -> str:
     raise UserError(f"{deck.path} is named for chapter {deck.chapter}, and the book has none.")
 
 
-def deck_html(deck: Deck, runs: RunCache) -> str:
-    """Give a deck's page."""
+def write_deck(deck: Deck, runs: RunCache, folder: Path) -> Path:
+    """Write a deck's page into a folder, under the name of its source."""
     layout = _Layout(deck, runs)
     ends = accumulate(slide.minutes for slide in deck.slides)
-    return _template().render(
+    html = _template().render(
         title=deck.slides[0].heading.argument,
         book=runs.book.config["title"],
         chapter=deck.chapter,
         slides=[layout.slide(*each) for each in zip(deck.slides, ends, strict=True)],
         **_assets(),
     )
+    page = folder / f"{deck.path.stem}.html"
+    page.write_text(html, encoding="utf-8")
+    return page
 
 
 class _Layout:

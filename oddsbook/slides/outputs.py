@@ -68,12 +68,13 @@ def _lines(text: str, options: dict[str, Any]) -> str:
 def _table_html(table: Tag, options: dict[str, Any]) -> str:
     head, body = _grid(table.select("thead tr")), _grid(table.select("tbody tr"))
     labels = len(table.select("tbody tr:first-child th"))
-    if len(head) > 1 and not any(head[-1][labels:]):  # pandas gives the index's name a row
+    headings = head[:-1] if len(head) > 1 and not any(head[-1][labels:]) else head
+    columns = [[row[place] for row in headings] for place in range(labels, len(head[0]))]
+    if headings is not head:  # pandas gives the index's name a row
         names = head.pop()[:labels]
-        if head[-1][0] and not head[-1][labels][:1].isalpha():  # as in a table of 0 against 1
-            head[-1][labels:] = [_titled(head[-1][0], each) for each in head[-1][labels:]]
+        if name := head[-1][labels - 1]:
+            head[-1][labels:] = [_titled(name, each) for each in head[-1][labels:]]
         head[-1][:labels] = names
-    columns = [[row[place] for row in head] for place in range(labels, len(body[0]))]
     places = [labels + place for place in _chosen(columns, options, "columns")]
     if not all(not head[-1][0] and row[0].isdecimal() for row in body) or labels > 1:
         places = [*range(labels), *places]  # an index of row numbers is left out
@@ -94,7 +95,9 @@ def _table_html(table: Tag, options: dict[str, Any]) -> str:
 
 
 def _titled(name: str, level: str) -> str:
-    return level if level[:1].isalpha() else f"{name} = {level}"
+    """Name the variable in a heading such as 1 or yes, which says nothing alone."""
+    speaks = level[:1].isalpha() and level.lower() not in ("yes", "no", "true", "false")
+    return level if speaks else f"{name} = {level}"
 
 
 def _grid(rows: list[Tag]) -> Grid:

@@ -58,7 +58,9 @@ def test_a_page_passes_ruff(name):
     assert not (problems := style_problems(BOOK.page(name).source)), problems
 
 
-@pytest.mark.parametrize("path", sorted(BOOK.root.glob("assignments/*.md")), ids=lambda p: p.stem)
+@pytest.mark.parametrize(
+    "path", sorted(BOOK.root.glob("assignments/**/*.md")), ids=lambda p: p.stem
+)
 def test_a_problem_set_passes_ruff(path):
     # The draw cell is a dict(...) of names that the other cells are given, and the opening
     # imports whatever a student might want.

@@ -89,3 +89,9 @@ def test_every_address_of_the_released_site_still_works(site):
         elif file.is_file() and line.removeprefix("  #") not in ids(file):
             lost.append(file.name + line.strip())
     assert lost == [], "say in chapters/moved-anchors.yml where each anchor now leads"
+
+
+def test_a_chapter_links_to_its_slides(site, page_path):
+    links = [link["href"] for link in parse(site / page_path).select("a.open-slides")]
+    name = Path(page_path).name
+    assert links == ([f"../slides/{name}"] if name[0].isdigit() else [])

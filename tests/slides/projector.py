@@ -1,5 +1,7 @@
 """Go through a deck in a browser, as on a projector, and say what is wrong with each slide."""
 
+from tests.browsers import Visit
+
 SCREEN = {"width": 1280, "height": 720}
 
 # Measured on the screen and apart from deck.js, so that it also checks that script's own fitting.
@@ -53,5 +55,15 @@ def each_slide(page):
         yield place + 1
 
 
-def faults(page):
-    return [f"slide {n}: {fault}" for n in each_slide(page) for fault in page.evaluate(FAULTS)]
+class Projector(Visit):
+    """A deck opened from disk, in a tab that notes a request for anything else."""
+
+    def __init__(self, browser, file):
+        super().__init__(browser, file.as_uri(), SCREEN)
+        self.page.goto(file.as_uri())
+        self.page.evaluate("deckReady")
+
+    def faults(self):
+        page = self.page
+        found = [f"slide {n}: {fault}" for n in each_slide(page) for fault in page.evaluate(FAULTS)]
+        return found + self.problems

@@ -26,8 +26,9 @@ window.deckReady = new Promise((resolve) => {
   function enlarge(frame) {
     const room = frame.parentElement;
     frame.contentDocument.head.insertAdjacentHTML("beforeend", WIDE_AND_LOW);
+    let height = 0; // the greatest so far, so that a slider does not jump about under the pointer
     const magnify = () => {
-      const height = frame.contentDocument.body.offsetHeight + 1;
+      height = Math.max(height, frame.contentDocument.body.offsetHeight + 1);
       const scale = Math.min(room.clientWidth / frame.offsetWidth, room.clientHeight / height);
       if (scale) frame.style.scale = scale;
     };
