@@ -2,7 +2,7 @@
 
 ::
 
-    problem set + roster -> variants -> notebooks and key                      (assign.py)
+    sets + roster -> handout -> a variant of each set -> notebooks and key     (assign.py)
     zips + sheets -> ledger -> senders -> results -> gradebook, pages, upload/  (grade.py)
 
 Grading reads the key and never the set, so a set may change while a class is at work on it.

@@ -10,10 +10,10 @@ from helpers.marking import IntervalScheme, NumberScheme, Scheme, form
 from oddsbook.errors import UserError
 from oddsbook.teaching import key
 from oddsbook.teaching.files import write_whole
+from oddsbook.teaching.handout import Edition
 from oddsbook.teaching.issued import Issued
 from oddsbook.teaching.key import Copy, Correction
-from oddsbook.teaching.problem_set import ProblemSet, load_set
-from oddsbook.teaching.variant import Variant, solve_given
+from oddsbook.teaching.problem_set import load_set, read_numbers
 
 _REGRADE = "Run `oddsbook grade` again to bring the scores up to date."
 
@@ -41,12 +41,13 @@ def drop(folder: Path, ids: list[str], undo: bool = False) -> str:
 
 def credit(folder: Path, questions: str, undo: bool = False) -> str:
     """Give some questions' points to everyone who hands in the set, or stop doing so."""
-    numbers = _numbers(Issued(folder), questions)
+    issued = Issued(folder)
+    numbers = _numbers(issued, questions)
     register = key.load_register(folder)
     credited = register.credited - set(numbers) if undo else register.credited | set(numbers)
     key.save_register(folder, replace(register, credited=credited))
     news = "marked as usual" if undo else "full points for everyone who hands in the set"
-    return f"{_listed(numbers)}: {news}.\n{_REGRADE}"
+    return "\n".join([f"{_listed(numbers)}: {news}.", *issued.handout.contents(), _REGRADE])
 
 
 def correct(folder: Path, set_name: str, questions: str, accept_both: bool = False) -> str:
@@ -56,46 +57,47 @@ def correct(folder: Path, set_name: str, questions: str, accept_both: bool = Fal
     """
     issued, mended = Issued(folder), load_set(set_name)
     numbers = _numbers(issued, questions)
-    problem_set = replace(issued.problem_set.mended_by(mended, numbers), path=mended.path)
+    issued.handout = issued.handout.mended_by(mended, numbers)
     copies = key.load_copies(folder)
-    variants = [
-        _solved_again(issued, problem_set, copy)
+    editions = [
+        _solved_again(issued, copy, mended.path)
         for copy in tqdm(copies, "Solving", unit="student", disable=None, leave=False)
     ]
     changes: dict[str, dict[int, Scheme]] = {}
-    for copy, variant in zip(copies, variants, strict=True):
-        for item in (item for item in variant.questions if item.question.number in numbers):
+    for copy, edition in zip(copies, editions, strict=True):
+        for item in (item for item in edition.questions if item.question.number in numbers):
             number, earlier = item.question.number, copy.schemes[item.question.number]
             scheme = _either(number, item.scheme, earlier) if accept_both else item.scheme
             if scheme != earlier:
                 changes.setdefault(copy.student.id, {})[number] = scheme
     key.save_correction(folder, Correction(mended.source, numbers, changes))
-    issued.problem_set = problem_set
-    for copy, variant in zip(copies, variants, strict=True):
-        write_whole(issued.path(copy, solved=True), issued.notebook(variant, copy, solved=True))
+    for copy, edition in zip(copies, editions, strict=True):
+        write_whole(issued.path(copy, solved=True), issued.notebook(edition, copy, solved=True))
     lines = [
         f"Question {number}: the key has changed for "
         f"{sum(number in schemes for schemes in changes.values()):,} of {len(copies):,} students."
         for number in numbers
     ]
+    lines += issued.handout.contents()
     return "\n".join([*lines, f"The worked solutions in {folder / 'key'} follow it.", _REGRADE])
 
 
-def _solved_again(issued: Issued, problem_set: ProblemSet, copy: Copy) -> Variant:
+def _solved_again(issued: Issued, copy: Copy, path: Path) -> Edition:
     given = issued.dealt(copy).given
     try:
-        variant = solve_given(problem_set, given)
+        edition = issued.handout.solve(given)
     except UserError as error:
         raise UserError(f"On the data of {copy.student.id!r}: {error}") from None
-    for item in variant.questions:
+    for item in edition.questions:
         was, now = copy.schemes[item.question.number], item.scheme
         if was.type != now.type or (now.type == "choice" and form(was) != form(now)):
+            _, written = issued.handout.origins[item.question.number]
             raise UserError(
-                f"In {problem_set.path}, question {item.question.number} takes another kind of "
+                f"In {path}, question {written.number} takes another kind of "
                 "answer than students were asked for. Keep the kind, or give everyone its points "
                 "with `oddsbook credit`."
             )
-    return variant
+    return edition
 
 
 def _either(number: int, scheme: Scheme, earlier: Scheme) -> Scheme:
@@ -112,8 +114,9 @@ def _either(number: int, scheme: Scheme, earlier: Scheme) -> Scheme:
 
 
 def _numbers(issued: Issued, questions: str) -> list[int]:
-    numbers = [question.number for question in issued.whole.only(questions).questions]
     assigned = [item.number for item in issued.assignment.items]
+    count = len(assigned if issued.handout.is_combined else issued.wholes[0].questions)
+    numbers = read_numbers(questions, issued.assignment.name, count)
     if others := [number for number in numbers if number not in assigned]:
         raise UserError(
             f"{_listed(others)}: not assigned in {issued.folder}, which has {assigned}."

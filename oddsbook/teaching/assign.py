@@ -11,15 +11,15 @@ from helpers.marking import NumericalScheme, mark
 from oddsbook.errors import UserError
 from oddsbook.teaching import key
 from oddsbook.teaching.enrolment import enrol
-from oddsbook.teaching.exhibits import try_exhibits
+from oddsbook.teaching.excerpts import excerpts_of
 from oddsbook.teaching.files import digest, write_whole
+from oddsbook.teaching.handout import Handout, title_of
 from oddsbook.teaching.issued import Issued
 from oddsbook.teaching.key import Assignment, Copy, Item
-from oddsbook.teaching.problem_set import ProblemSet, load_set, set_path, set_source
-from oddsbook.teaching.reading import find_reading
+from oddsbook.teaching.problem_set import ProblemSet, Question, set_path, set_source
+from oddsbook.teaching.reading import Reading, find_reading
 from oddsbook.teaching.roster import Student, read_roster
-from oddsbook.teaching.selection import read_specs
-from oddsbook.teaching.variant import draw_variant, solve_given
+from oddsbook.teaching.selection import choose_sets, read_specs
 
 
 def assign(
@@ -31,14 +31,15 @@ def assign(
     title: str | None = None,
 ) -> str:
     """Write the files that `folder` still lacks for the students in a roster, and report."""
-    (set_name, questions), *others = read_specs(specs, questions)
-    if others or title:
-        raise UserError("An assignment holds one set, under its own title.")
+    asked = read_specs(specs, questions)
     roster = read_roster(roster_path, id_column)
     if not key.assignment_path(folder).exists():
-        _start_key(load_set(set_name).only(questions), folder)
-    issued = Issued(folder, set_path(set_name))
-    notes = [*roster.notes, *_compare_with_issued(issued, questions)]
+        _start_key(choose_sets(specs, questions), title, folder)
+    paths = [set_path(name) for name, _ in asked]
+    _refuse_other_sets(folder, paths)
+    issued = Issued(folder, paths)
+    _refuse_other_choices(issued, [numbers for _, numbers in asked], title)
+    notes = [*roster.notes, *_edited_since(issued), *issued.handout.contents()]
 
     earlier = {copy.student.id: copy for copy in key.load_copies(folder)}
     students = enrol(roster.students, [copy.student for copy in earlier.values()])
@@ -87,58 +88,82 @@ def classmate_share(copies: list[Copy], items: list[Item], neighbours: int = 20)
     return earned / possible if possible else None
 
 
-def _start_key(problem_set: ProblemSet, folder: Path) -> None:
+def _start_key(sets: list[ProblemSet], title: str | None, folder: Path) -> None:
     if any(any(folder.glob(each)) for each in ("class.ipynb", "students/*.ipynb", "key/[!.]*")):
         raise UserError(
             f"{folder} holds notebooks but no key/assignment.json, so new answers would not match "
             "them. Restore the key from your backup, or choose another folder."
         )
-    items = []
-    for question in problem_set.questions:
-        reading = None
-        if question.chapter is not None and question.section:
-            try:
-                reading = find_reading(question.chapter, question.section)
-            except UserError as error:
-                raise UserError(f"{problem_set.path}, line {question.part.line}: {error}") from None
-        items.append(Item(question.number, question.part.title, question.points, reading))
-    # A fault in the set should show before the key fixes its text for good.
-    try_exhibits(problem_set, draw_variant(problem_set, seed=0).given)
-    title, secret = problem_set.opening.title, secrets.token_hex(32)
-    key.save_assignment(
-        folder, Assignment(problem_set.name, title, secret, problem_set.source, items)
-    )
+    title = title_of(sets, title)
+    readings = [_reading(each, question) for each in sets for question in each.questions]
+    handout = Handout(title, excerpts_of(sets), sets)
+    questions = [question for each in handout.sets for question in each.questions]
+    items = [
+        Item(question.number, question.part.title, question.points, reading)
+        for question, reading in zip(questions, readings, strict=True)
+    ]
+    name = folder.resolve().name if handout.is_combined else sets[0].name
+    secret = secrets.token_hex(32)
+    key.save_assignment(folder, Assignment(name, title, secret, handout.excerpts, items))
 
 
-def _compare_with_issued(issued: Issued, questions: str | None) -> list[str]:
+def _reading(problem_set: ProblemSet, question: Question) -> Reading | None:
+    if question.chapter is None or not question.section:
+        return None
+    try:
+        return find_reading(question.chapter, question.section)
+    except UserError as error:
+        raise UserError(f"{problem_set.path}, line {question.part.line}: {error}") from None
+
+
+def _refuse_other_sets(folder: Path, paths: list[Path]) -> None:
+    held = [each.name for each in key.load_assignment(folder).sets]
+    if (asked := [path.stem for path in paths]) != held:
+        raise UserError(
+            f"{folder} holds {' '.join(held)}. Name the same to add students to it, or give "
+            f"{' '.join(asked)} a folder of its own."
+        )
+
+
+def _refuse_other_choices(issued: Issued, lists: list[str | None], title: str | None) -> None:
     """Check a request against the key, from which a late student gets what the others got."""
-    folder, assignment, path = issued.folder, issued.assignment, issued.whole.path
-    if path.stem != assignment.name:
-        raise UserError(f"{folder} holds {assignment.name}. Give {path.stem} a folder of its own.")
-    numbers = [item.number for item in assignment.items]
-    if questions and [q.number for q in issued.whole.only(questions).questions] != numbers:
-        listed = ",".join(map(str, numbers))
-        raise UserError(f"{folder} holds questions {listed}. Other questions need a new folder.")
-    known = [assignment.source, *(each.source for each in key.load_corrections(folder))]
-    if not path.is_file() or set_source(path) in known:
-        return []
+    folder, assignment = issued.folder, issued.assignment
+    for whole, excerpt, numbers in zip(issued.wholes, assignment.sets, lists, strict=True):
+        if numbers and [q.number for q in whole.only(numbers).questions] != excerpt.questions:
+            listed = ",".join(map(str, excerpt.questions))
+            of = f" of {excerpt.name}" if issued.handout.is_combined else ""
+            raise UserError(
+                f"{folder} holds questions {listed}{of}. Other questions need a new folder."
+            )
+    if title is not None and title_of(issued.wholes, title) != assignment.title:
+        raise UserError(
+            f"{folder} was handed out as {assignment.title!r}. Leave out --title, or choose a new "
+            "folder."
+        )
+
+
+def _edited_since(issued: Issued) -> list[str]:
+    known = [each.source for each in issued.wholes]
+    known += [each.source for each in key.load_corrections(issued.folder)]
     return [
         f"{path} has changed since it was first assigned here. The earlier text was used, so that "
         "everyone has the same questions. To mend the key, use `oddsbook correct`; to set other "
         "questions, choose a new folder."
+        for path in (whole.path for whole in issued.wholes)
+        if path.is_file() and set_source(path) not in known
     ]
 
 
 def _issue(issued: Issued, student: Student) -> Copy:
-    variant = draw_variant(issued.problem_set, issued.assignment.seed(student.id))
-    schemes = {item.question.number: item.scheme for item in variant.questions}
-    copy = Copy(student, issued.assignment.copy_code(student.id), digest(variant.given), schemes)
+    edition = issued.handout.draw(issued.assignment.seed(student.id))
+    schemes = {item.question.number: item.scheme for item in edition.questions}
+    copy = Copy(student, issued.assignment.copy_code(student.id), digest(edition.given), schemes)
     # The key comes first: an interruption must not leave a copy that cannot be marked.
-    key.save_dealt(issued.folder, student, variant.dealt)
+    key.save_dealt(issued.folder, student, edition.dealt)
     key.save_copy(issued.folder, copy)
     for solved in (True, False):
         if not (path := issued.path(copy, solved=solved)).exists():
-            write_whole(path, issued.notebook(variant, copy, solved=solved))
+            write_whole(path, issued.notebook(edition, copy, solved=solved))
     return copy
 
 
@@ -147,8 +172,8 @@ def _complete(issued: Issued, copy: Copy) -> Copy:
     if not (path := issued.path(copy, solved=False)).exists():
         write_whole(path, issued.blank(copy, issued.dealt(copy)))
     if not (path := issued.path(copy, solved=True)).exists():
-        variant = solve_given(issued.problem_set, issued.dealt(copy).given)
-        write_whole(path, issued.notebook(variant, copy, solved=True))
+        edition = issued.handout.solve(issued.dealt(copy).given)
+        write_whole(path, issued.notebook(edition, copy, solved=True))
     return copy
 
 

@@ -74,9 +74,9 @@ def _unpack(mark, packed):
 _unpack("{mark}", "{packed}")'''
 
 
-def carrying_code(problem_set: ProblemSet) -> str:
-    """Write the code that makes `helpers` importable for a set."""
-    return _code(_text_of(problem_set))
+def carrying_code(*sets: ProblemSet) -> str:
+    """Write the code that makes `helpers` importable for some sets."""
+    return _code("\n".join(map(_text_of, sets)))
 
 
 def carried_files(problem_set: ProblemSet) -> dict[str, bytes]:
@@ -87,7 +87,9 @@ def carried_files(problem_set: ProblemSet) -> dict[str, bytes]:
 def _text_of(problem_set: ProblemSet) -> str:
     """Join all that a copy or its solution shows. Prose counts, since it can suggest code."""
     parts = [problem_set.opening, *(question.part for question in problem_set.questions)]
-    return "\n".join(cell.text for part in parts for cell in part.shown + part.solution)
+    cells = [cell for part in parts for cell in part.shown + part.solution]
+    runner = ["helpers.exhibits"] if any(cell.is_exhibit for cell in cells) else []
+    return "\n".join([*(cell.text for cell in cells), *runner])
 
 
 @cache

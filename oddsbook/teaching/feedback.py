@@ -83,7 +83,8 @@ def feedback_page(assignment: Assignment, result: Result, site: str) -> str:
 
 def feedback_notebook(assignment: Assignment, result: Result, site: str) -> str:
     """Write the same as a notebook, for Canvas, which returns it under the student's file name."""
-    opening = [f"# Feedback on {assignment.title}", f"For {escape(result.copy.student.called)}."]
+    opening = [f"# Feedback on {escape(assignment.title)}"]
+    opening += [f"For {escape(result.copy.student.called)}."]
     opening += [f"**{score_line(result)}**" if result.marks else "", escape(_notice(result))]
     parts = [opening]
     for remark in _remarks(result):

@@ -6,10 +6,14 @@ identical values. The code needs only pandas.
 
 import ast
 import math
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+
+from oddsbook.errors import UserError
 
 _OPENING = """\
 # @title Your data and numbers. Run this cell, and leave it as it is.
@@ -27,10 +31,11 @@ class Dealt:
     texts: list[str]
 
 
-def given_code(values: dict[str, object]) -> str:
+def given_code(values: dict[str, object], new_names: Mapping[str, str] | None = None) -> str:
     """Write the assignments that recreate `values`, the short ones first."""
     if not isinstance(values, dict) or not all(str(name).isidentifier() for name in values):
         raise TypeError("the draw cell must end with dict(name=value, ...)")
+    values = {(new_names or {}).get(name, name): value for name, value in values.items()}
     tables = {name: value for name, value in values.items() if isinstance(value, pd.DataFrame)}
     lines = [f"{name} = {_plain(value)!r}" for name, value in values.items() if name not in tables]
     lines += [f"\n{name} = {_table_code(table)}" for name, table in tables.items()]
@@ -39,8 +44,38 @@ def given_code(values: dict[str, object]) -> str:
 
 def given_names(code: str) -> list[str]:
     """List the names that `given_code` assigns."""
-    assignments = (node for node in ast.parse(code).body if isinstance(node, ast.Assign))
-    return [ast.unparse(node.targets[0]) for node in assignments]
+    return [name for name, _ in _assignments(code)]
+
+
+def joined_given(codes: list[str]) -> str:
+    """Put several sets' values into one cell."""
+    code = _OPENING + "\n".join(each.removeprefix(_OPENING) for each in codes)
+    names = given_names(code)
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise UserError(
+            f"Two of the sets draw a value called {twice[0]!r}, and one only for some students. "
+            "A draw must end with the same names every time."
+        )
+    return code
+
+
+def given_for(code: str, user: str) -> str:
+    """Keep the values whose names occur in the code `user`."""
+    words = set(re.findall(r"\w+", user))
+    kept = [assignment for name, assignment in _assignments(code) if name in words]
+    return "\n".join([_OPENING, *kept])
+
+
+def _assignments(code: str) -> list[tuple[str, str]]:
+    lines = code.encode().splitlines(keepends=True)  # bytes end their lines where Python's do
+    return [
+        (
+            ast.unparse(node.targets[0]),
+            b"".join(lines[node.lineno - 1 : node.end_lineno]).decode().rstrip(),
+        )
+        for node in ast.parse(code).body
+        if isinstance(node, ast.Assign)
+    ]
 
 
 def _plain(value: object) -> object:

@@ -35,7 +35,12 @@ def add_commands(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
     correct = add("correct", "mend the key of an assignment that has been handed out")
     _add_folder(correct)
     correct.add_argument("set", metavar="SET", help="the set, with its solutions put right")
-    correct.add_argument("--questions", required=True, metavar="LIST", help=f"to mend, {_LIST}")
+    correct.add_argument(
+        "--questions",
+        required=True,
+        metavar="LIST",
+        help=f"to mend, as students have them numbered, {_LIST}",
+    )
     correct.add_argument(
         "--accept-both", action="store_true", help="let the old key's numbers keep their points"
     )

@@ -12,47 +12,57 @@ from oddsbook.teaching import key
 from oddsbook.teaching.carried import carrying_code
 from oddsbook.teaching.files import digest, file_stem, write_whole
 from oddsbook.teaching.given import Dealt, given_names
+from oddsbook.teaching.handout import Edition, Handout
 from oddsbook.teaching.headings import kinds_of_id
 from oddsbook.teaching.key import Copy
-from oddsbook.teaching.notebook import class_notebook, personal_notebook, showing_cell
+from oddsbook.teaching.notebook import (
+    class_notebook,
+    exhibit_programs,
+    personal_notebook,
+    showing_cell,
+)
 from oddsbook.teaching.problem_set import Cell, parse_set
 from oddsbook.teaching.roster import moodle_folder
-from oddsbook.teaching.variant import Variant, draw_variant, solve_given, unsolved
 
 _LARGE_MEGABYTES = 2
 
 
 class Issued:
-    """An assignment with its set as it now stands: as first issued, with any corrections.
+    """An assignment with its sets as they now stand: as first issued, with any corrections.
 
-    `path` is the set's file, beside which a draw may look for data.
+    `paths` are the sets' files, beside which a draw may look for data.
     """
 
-    def __init__(self, folder: Path, path: Path | None = None) -> None:
+    def __init__(self, folder: Path, paths: list[Path] | None = None) -> None:
         self.folder, self.assignment = folder, key.load_assignment(folder)
-        path = path or Path(f"{self.assignment.name}.md")
-        self.whole = parse_set(self.assignment.source, path)
-        numbers = ",".join(str(item.number) for item in self.assignment.items)
-        self.problem_set = self.whole.only(numbers)
+        excerpts = self.assignment.sets
+        paths = paths or [Path(f"{each.name}.md") for each in excerpts]
+        self.wholes = [parse_set(e.source, path) for e, path in zip(excerpts, paths, strict=True)]
+        chosen = [
+            whole.only(",".join(map(str, excerpt.questions)))
+            for whole, excerpt in zip(self.wholes, excerpts, strict=True)
+        ]
+        self.handout = Handout(self.assignment.title, excerpts, chosen)
         for correction in key.load_corrections(folder):
-            mended = parse_set(correction.source, path)
-            self.problem_set = self.problem_set.mended_by(mended, correction.questions)
+            place, _ = self.handout.origins[correction.questions[0]]
+            mended = parse_set(correction.source, paths[place])
+            self.handout = self.handout.mended_by(mended, correction.questions)
 
     def path(self, copy: Copy, *, solved: bool) -> Path:
         """Give the place of a student's notebook, or of its worked solution."""
         place = "key" if solved else "students"
         return self.folder / place / f"{file_stem(copy.student.id)}.ipynb"
 
-    def notebook(self, variant: Variant, copy: Copy, *, solved: bool) -> str:
+    def notebook(self, edition: Edition, copy: Copy, *, solved: bool) -> str:
         """Write a student's notebook, or its worked solution."""
-        setup = carrying_code(self.problem_set)
-        return personal_notebook(variant, copy.student, copy.code, setup, solved=solved)
+        setup = carrying_code(*edition.handout.sets)
+        return personal_notebook(edition, copy.student, copy.code, setup, solved=solved)
 
     def blank(self, copy: Copy, dealt: Dealt) -> str:
         """Write a student's notebook again, which needs no solving."""
         texts = [Cell(text, 0, is_code=False) for text in dealt.texts]
-        variant = unsolved(self.problem_set, dealt.given, texts, copy.schemes)
-        return self.notebook(variant, copy, solved=False)
+        edition = self.handout.unsolved(dealt.given, texts, copy.schemes)
+        return self.notebook(edition, copy, solved=False)
 
     def dealt(self, copy: Copy) -> Dealt:
         """Give what a student was given. Format 1 kept that only in their notebooks."""
@@ -60,14 +70,14 @@ class Issued:
             return dealt
         given = self._given_in_notebooks(copy)
         if given is None:
-            given = draw_variant(self.problem_set, self.assignment.seed(copy.student.id)).given
+            given = self.handout.draw(self.assignment.seed(copy.student.id)).given
         if digest(given) != copy.given:
             raise UserError(
                 f"The notebook of {copy.student.id!r} is missing from {self.folder}, and drawing "
                 "it again gives other data than the key holds. Put it back as "
                 f"{self.path(copy, solved=False)}."
             )
-        dealt = solve_given(self.problem_set, given).dealt
+        dealt = self.handout.solve(given).dealt
         key.save_dealt(self.folder, copy.student, dealt)
         return dealt
 
@@ -97,26 +107,28 @@ class Issued:
         return notes
 
     def _for_the_class(self, copies: list[Copy], present: list[tuple[Copy, Dealt]]) -> str:
-        places = self.problem_set.personal_cells.values()
-        labels = [f"{question}.{part}" for question, part in places]
-        contents: dict[str, dict[str, object]] = {
-            copy.code: {
-                "forms": {number: form(scheme) for number, scheme in copy.schemes.items()},
-                "given": dealt.given,
-                "names": given_names(dealt.given),
-                "texts": dict(zip(labels, dealt.texts, strict=True)),
-            }
-            for copy, dealt in present
-        }
+        contents = {copy.code: self._boxed(copy, dealt) for copy, dealt in present}
         codes = {copy.student.id: copy.code for copy, _ in present}
         typed = key.typed_ids(copy.student for copy in copies)
         ids = {text: codes[owner] for text, owner in typed.items() if owner in codes}
         code = self.assignment.class_code
-        showing = [showing_cell(*place) for place in places]
-        variant = unsolved(self.problem_set, "", showing, copies[0].schemes)
+        showing = [showing_cell(*place) for place in self.handout.personal_places]
+        edition = self.handout.unsolved("", showing, copies[0].schemes)
         kinds = kinds_of_id({role for copy in copies for role in _filled_roles(copy)})
-        setup = carrying_code(self.problem_set)
-        return class_notebook(variant, code, seal(code, contents, ids), setup, kinds)
+        setup = carrying_code(*self.handout.sets)
+        return class_notebook(edition, code, seal(code, contents, ids), setup, kinds)
+
+    def _boxed(self, copy: Copy, dealt: Dealt) -> dict[str, object]:
+        """Give all that the class's notebook holds for one student."""
+        labels = [f"{question}.{part}" for question, part in self.handout.personal_places]
+        texts = dict(zip(labels, dealt.texts, strict=True))
+        given = self.handout.for_students(dealt.given)
+        return {
+            "forms": {number: form(scheme) for number, scheme in copy.schemes.items()},
+            "given": given,
+            "names": given_names(given),
+            "texts": texts | exhibit_programs(self.handout, dealt.given),
+        }
 
     def _for_moodle(self, present: list[tuple[Copy, Dealt]]) -> bytes:
         archive = io.BytesIO()

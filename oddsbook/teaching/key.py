@@ -21,7 +21,9 @@ from oddsbook.teaching.given import Dealt
 from oddsbook.teaching.reading import Reading
 from oddsbook.teaching.roster import Student
 
-VERSION = 2
+VERSION = 3
+# Only the assignment.json of several sets needs the latest format. Earlier releases read the rest.
+_USUAL_VERSION = 2
 # A copy's code holds the set's name and a digest of the id, so that even a notebook for another
 # set tells whose it is. The last part ties it to one assignment's secret.
 COPY_CODE = re.compile(r"copy-(?P<set>[a-z0-9]{1,24})-(?P<student>[0-9a-f]{12})-[0-9a-f]{12}")
@@ -47,8 +49,28 @@ class Item:
 
 
 @dataclass(frozen=True)
+class Excerpt:
+    """A set's text, and the numbers that the questions taken from it have there.
+
+    Beside other sets, some of its variables have new `names`. Those that are also `columns` of its
+    data keep their spelling where the prose quotes them.
+    """
+
+    name: str
+    source: str
+    questions: list[int]
+    names: dict[str, str] = field(default_factory=dict)
+    columns: list[str] = field(default_factory=list)
+
+    @property
+    def spec(self) -> str:
+        """The set and its questions, as a command names them."""
+        return f"{self.name}:{','.join(map(str, self.questions))}"
+
+
+@dataclass(frozen=True)
 class Assignment:
-    """A set as it stood when it was first handed out, with the secret behind its variants.
+    """Sets as they stood when they were first handed out, with the secret behind their variants.
 
     `version` is the format in which that was, and `grade_columns` are the latest roster's.
     """
@@ -56,9 +78,9 @@ class Assignment:
     name: str
     title: str
     secret: str
-    source: str
+    sets: list[Excerpt]
     items: list[Item]
-    version: int = VERSION
+    version: int = _USUAL_VERSION
     grade_columns: dict[str, str] = field(default_factory=dict)
 
     def seed(self, student_id: str) -> int:
@@ -125,8 +147,12 @@ def assignment_path(folder: Path) -> Path:
 def save_assignment(folder: Path, assignment: Assignment) -> None:
     """Start a key, in a folder that other users of the computer cannot read."""
     (folder / "key").mkdir(mode=0o700, parents=True, exist_ok=True)
-    stored = asdict(assignment)
-    del stored["grade_columns"]
+    stored: Json = {"name": assignment.name, "title": assignment.title, "secret": assignment.secret}
+    if len(assignment.sets) == 1:
+        stored["source"] = assignment.sets[0].source
+    else:
+        stored |= {"version": VERSION, "sets": [asdict(each) for each in assignment.sets]}
+    stored["items"] = [asdict(item) for item in assignment.items]
     for item in stored["items"]:
         del item["credited"]
     _add(assignment_path(folder), stored)
@@ -144,7 +170,11 @@ def load_assignment(folder: Path) -> Assignment:
             )
             for item in stored["items"]
         ]
-        stored |= {"items": items, "grade_columns": register.grade_columns}
+        if "sets" in stored:
+            sets = [Excerpt(**each) for each in stored["sets"]]
+        else:
+            sets = [Excerpt(stored["name"], stored.pop("source"), [item.number for item in items])]
+        stored |= {"sets": sets, "items": items, "grade_columns": register.grade_columns}
         return Assignment(**stored)
 
     if not assignment_path(folder).is_file():
@@ -294,7 +324,7 @@ def _add(path: Path, content: Json) -> None:
 
 
 def _save(path: Path, content: Json) -> None:
-    write_whole(path, json.dumps({"version": VERSION, **content}, indent=1) + "\n")
+    write_whole(path, json.dumps({"version": _USUAL_VERSION, **content}, indent=1) + "\n")
 
 
 def _load(path: Path, build: Callable[[Json], T]) -> T:

@@ -1,4 +1,4 @@
-"""Lay a variant out as a notebook: a student's copy, its worked solution, or the class's."""
+"""Lay an edition out as a notebook: a student's copy, its worked solution, or the class's."""
 
 import json
 import re
@@ -6,7 +6,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from helpers.homework import VERSION, Homework
-from helpers.marking import Form, form
+from helpers.marking import form
+from oddsbook.running.inline import escape
+from oddsbook.teaching.given import given_for, given_names
+from oddsbook.teaching.handout import Edition, Handout
 from oddsbook.teaching.key import SOLUTION_LEAD
 from oddsbook.teaching.problem_set import Cell
 from oddsbook.teaching.roster import Student
@@ -24,8 +27,7 @@ BLANK_ANSWERS = {
 _CLASS_START = """\
 **Start here.** Type your {ids} in place of the dots in the cell that begins with `student`. Then \
 run all the cells: in Colab, *Runtime → Run all*, and in JupyterLab, *Run → Run All Cells*. That \
-gives you your data, and shows the questions with your numbers in them. There is nothing to \
-install."""
+{gives}shows the questions with your numbers in them. There is nothing to install."""
 
 _CLASS_OPEN = """\
 student = "..."  # your id, between the quotes
@@ -33,14 +35,39 @@ student = "..."  # your id, between the quotes
 homework = class_copies.open(student, globals())"""
 
 _INSTRUCTIONS = """\
-**How to answer.** Your data and numbers are your own, so your answers will differ from your \
-classmates'. Run the cells from the top, and add as many of your own as you like. Under each \
+**How to answer.** Your {own} are your own, so your answers will differ from your \
+classmates'. Run the cells from the top{working}. Under each \
 question, put your result in `answer` and run the cell. A line below it says whether the answer \
 was recorded, though not whether it is right. **Only what is recorded is marked**, so save the \
 notebook with its outputs before you hand it in.
 
-Give probabilities and their differences as proportions (0.25, not 25). Do not round: assign the \
-number that Python computed, or else keep at least four significant digits."""
+Give probabilities and their differences as proportions (0.25, not 25). {rounding}"""
+
+_WITH_CODE = {
+    "own": "data and numbers",
+    "working": ", and add as many of your own as you like",
+}
+_WITH_A_CALCULATOR = {
+    "own": "numbers",
+    "working": ". The questions need no code: use a calculator, or let a cell do the arithmetic",
+}
+_UNROUNDED = """\
+Do not round: assign the number that Python computed, or else keep at least four significant \
+digits."""
+_ROUNDED_LAST = """\
+Do not round along the way, and keep at least four significant digits unless the question asks \
+for fewer."""
+
+_PARTS = """\
+Each part stands alone, with its own data and models. A name that ends in a part's number, such as \
+`_part{place}`, belongs to that part."""
+
+# The exhibit runs among names of its own, and the cell's one name begins with an underscore.
+_EXHIBIT = """\
+# @title Run this cell to see this question's output or figure.
+from helpers import exhibits as _exhibits
+
+_exhibits.show_exhibit({program})"""
 
 _CLOSING = """\
 ## Before you hand in
@@ -51,10 +78,10 @@ save, and hand in this `.ipynb` file. From Colab, get it with *File → Download
 
 
 def personal_notebook(
-    variant: Variant, student: Student, copy: str, setup: str, *, solved: bool
+    edition: Edition, student: Student, copy: str, setup: str, *, solved: bool
 ) -> str:
     """Write a student's notebook, blank or with the solutions. `setup` brings `helpers`."""
-    forms = forms_of(variant)
+    forms = {item.question.number: form(item.scheme) for item in edition.questions}
     owner = _as_text(student.called)
     lead = SOLUTION_LEAD if solved else "For"
     start = (
@@ -62,23 +89,26 @@ def personal_notebook(
         f'homework = Homework(\n    "{copy}",\n    {forms},\n    version={VERSION},\n)'
     )
     # The code comes first as well, so that even the start of the file tells whose it is.
-    heading = f"# {variant.title}\n\n{lead} {owner}. {size_of(variant)}"
+    heading = f"{heading_of(edition.handout)}\n\n{lead} {owner}. {size_of(edition)}"
     cells = [text_cell(heading, oddsbook={"code": copy})]
-    cells += [text_cell(_INSTRUCTIONS), _folded(setup), code_cell(start), given_cell(variant)]
+    cells += [text_cell(_instructions(edition.handout)), _folded(setup), code_cell(start)]
+    cells += given_cells(edition.given if solved else edition.handout.for_students(edition.given))
     solver = Homework(copy, forms, version=VERSION) if solved else None
-    return notebook_text(cells + _work_cells(variant, solver))
+    return notebook_text(cells + _work_cells(edition, edition.given, solver))
 
 
-def class_notebook(variant: Variant, code: str, boxes: dict[str, str], setup: str, ids: str) -> str:
+def class_notebook(edition: Edition, code: str, boxes: dict[str, str], setup: str, ids: str) -> str:
     """Write the notebook for everyone. `ids` says in words what a student can type."""
     copies = (
         "from helpers.class_copies import ClassCopies\n\n"
         f'class_copies = ClassCopies(\n    "{code}",\n    {boxes},\n    version={VERSION},\n)'
     )
-    cells = [text_cell(f"# {variant.title}\n\n{size_of(variant)}", oddsbook={"code": code})]
-    cells += [text_cell(_CLASS_START.format(ids=ids)), _folded(f"{setup}\n\n{copies}")]
-    cells += [code_cell(_CLASS_OPEN), text_cell(_INSTRUCTIONS)]
-    return notebook_text(cells + _work_cells(variant, solver=None))
+    handout = edition.handout
+    start = _CLASS_START.format(ids=ids, gives="gives you your data, and " * handout.needs_computer)
+    cells = [text_cell(f"{heading_of(handout)}\n\n{size_of(edition)}", oddsbook={"code": code})]
+    cells += [text_cell(start), _folded(f"{setup}\n\n{copies}")]
+    cells += [code_cell(_CLASS_OPEN), text_cell(_instructions(handout))]
+    return notebook_text(cells + _work_cells(edition, given=None, solver=None))
 
 
 def showing_cell(question: int, part: int) -> Cell:
@@ -88,45 +118,105 @@ def showing_cell(question: int, part: int) -> Cell:
     return Cell(code, 0, is_code=True)
 
 
-def forms_of(variant: Variant) -> dict[int, Form]:
-    """Say what shape each answer must have."""
-    return {item.question.number: form(item.scheme) for item in variant.questions}
+def exhibit_programs(handout: Handout, given: str) -> dict[str, str]:
+    """Give each exhibit with a student's values, under the label that the class's notebook uses."""
+    return {
+        _exhibit_label(question.number, cell): _exhibit_program(cell, given)
+        for problem_set in handout.sets
+        for question in problem_set.questions
+        for cell in question.part.shown
+        if cell.is_exhibit
+    }
 
 
-def _work_cells(variant: Variant, solver: Homework | None) -> list[Json]:
-    """Give the set itself. With a `solver` to record them, it has the solutions."""
-    cells = cells_of(variant.shown + (variant.solution if solver else []))
-    for item in variant.questions:
-        number = item.question.number
-        cells += question_cells(item)
-        record = f"homework.record({number}, answer)"
-        code = record if solver else f"{BLANK_ANSWERS[item.scheme.type]}\n\n{record}"
-        answer = code_cell(code, oddsbook={"question": number}) | {"id": f"answer-{number}"}
-        if solver:
-            receipt = solver.receipt(number, item.answer)
-            answer["outputs"] = [{"output_type": "display_data", "data": receipt, "metadata": {}}]
-            cells += cells_of(item.solution)
-        cells.append(answer)
+def _exhibit_label(question: int, cell: Cell) -> str:
+    return f"exhibit {question}, line {cell.line}"
+
+
+def _exhibit_program(cell: Cell, given: str) -> str:
+    """Put an exhibit after its own values, so that nothing a student assigns can change it."""
+    return f"{given_for(given, cell.text)}\n\n{cell.text}"
+
+
+def _instructions(handout: Handout) -> str:
+    words = _WITH_CODE if handout.needs_computer else _WITH_A_CALCULATOR
+    rounding = _ROUNDED_LAST if handout.needs_calculator else _UNROUNDED
+    text = _INSTRUCTIONS.format(**words, rounding=rounding)
+    for place, each in enumerate(handout.sets, start=1):
+        if each.drawn_as and handout.shows_opening(each):
+            return f"{text}\n\n{_PARTS.format(place=place)}"
+    return text
+
+
+def _work_cells(edition: Edition, given: str | None, solver: Homework | None) -> list[Json]:
+    """Give the sets themselves. With a `solver` to record them, they have the solutions."""
+    cells = []
+    for place, part in enumerate(edition.parts):
+        cells += opening_cells(edition, place, solved=bool(solver))
+        cells += cells_of(part.solution if solver else [])
+        for item in part.questions:
+            cells += question_cells(item, given) + _answer_cells(item, solver)
     return [*cells, text_cell(_CLOSING), code_cell("homework.summary()")]
 
 
-def size_of(variant: Variant) -> str:
+def _answer_cells(item: Solved, solver: Homework | None) -> list[Json]:
+    number = item.question.number
+    record = f"homework.record({number}, answer)"
+    code = record if solver else f"{BLANK_ANSWERS[item.scheme.type]}\n\n{record}"
+    answer = code_cell(code, oddsbook={"question": number}) | {"id": f"answer-{number}"}
+    if not solver:
+        return [answer]
+    receipt = solver.receipt(number, item.answer)
+    answer["outputs"] = [{"output_type": "display_data", "data": receipt, "metadata": {}}]
+    return [*cells_of(item.solution), answer]
+
+
+def heading_of(handout: Handout) -> str:
+    """Give the title as a heading. A set's own title is Markdown already, and any other is text."""
+    is_own = handout.title == handout.sets[0].opening.title
+    return f"# {handout.title if is_own else escape(handout.title)}"
+
+
+def size_of(edition: Edition) -> str:
     """Say what the set is worth and how long it takes."""
-    points = sum(item.question.points for item in variant.questions)
-    minutes = sum(item.question.minutes for item in variant.questions)
+    points = sum(item.question.points for item in edition.questions)
+    minutes = sum(item.question.minutes for item in edition.questions)
     return f"This set is worth {_points(points)}. Allow about {minutes:g} minutes."
 
 
-def question_cells(item: Solved) -> list[Json]:
-    """Give a question's heading and task."""
+def opening_cells(edition: Edition, place: int, *, solved: bool) -> list[Json]:
+    """Give what comes before one set's questions."""
+    handout, part = edition.handout, edition.parts[place]
+    cells = cells_of(part.shown) if solved or handout.shows_opening(handout.sets[place]) else []
+    if not handout.is_combined:
+        return cells
+    return [text_cell(f"# Part {place + 1} of {len(edition.parts)}. {_topic(part)}"), *cells]
+
+
+def _topic(part: Variant) -> str:
+    """Leave out the "Quiz 3:" of a title, whose number would be taken for the part's."""
+    topic = re.sub(r"\A(Problem set|Quiz) \d+: +(?=\S)", "", part.title)
+    return topic if topic == part.title else topic[0].upper() + topic[1:]
+
+
+def question_cells(item: Solved, given: str | None) -> list[Json]:
+    """Give a question's heading and task. The class's notebook has no one student's `given`."""
     question = item.question
     heading = f"## Question {question.number}. {question.part.title} ({_points(question.points)})"
-    return [text_cell(heading), *cells_of(item.shown)]
+    cells = [text_cell(heading)]
+    for cell in item.shown:
+        if cell.is_exhibit:
+            boxed = f'homework.texts["{_exhibit_label(question.number, cell)}"]'
+            program = boxed if given is None else repr(_exhibit_program(cell, given))
+            cells.append(_folded(_EXHIBIT.format(program=program)))
+        else:
+            cells += cells_of([cell])
+    return cells
 
 
-def given_cell(variant: Variant) -> Json:
-    """Give the cell of data."""
-    return _folded(variant.given)
+def given_cells(given: str) -> list[Json]:
+    """Give the cell of data, if there are any."""
+    return [_folded(given)] if given_names(given) else []
 
 
 def cells_of(cells: Iterable[Cell]) -> list[Json]:

@@ -68,12 +68,16 @@ class Question:
 
 @dataclass(frozen=True)
 class ProblemSet:
-    """A set as read from `path`, whose text was `source`."""
+    """A set as read from `path`, whose text was `source`.
+
+    `drawn_as` gives the new name of each variable that its other cells have had renamed.
+    """
 
     path: Path
     source: str
     opening: Part
     questions: list[Question]
+    drawn_as: dict[str, str] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -130,17 +134,23 @@ class ProblemSet:
         """Keep the questions in a list such as ``1,3-5``. They keep their numbers."""
         if numbers is None:
             return self
-        kept: set[int] = set()
-        for item in numbers.split(","):
-            span = re.fullmatch(r"\s*q?(\d{1,4})(?:\s*-\s*q?(\d{1,4}))?\s*", item)
-            first, last = (int(span[1]), int(span[2] or span[1])) if span else (0, 0)
-            if not 1 <= first <= last <= len(self.questions):
-                raise UserError(
-                    f"Questions are given as a list such as 1,3-5, and {self.name} has "
-                    f"questions 1 to {len(self.questions)}. Cannot use {item.strip()!r}."
-                )
-            kept.update(range(first, last + 1))
+        kept = read_numbers(numbers, self.name, len(self.questions))
         return replace(self, questions=[q for q in self.questions if q.number in kept])
+
+
+def read_numbers(numbers: str, name: str, count: int) -> list[int]:
+    """Read a list such as ``1,3-5``, of questions in something that has `count` of them."""
+    kept: set[int] = set()
+    for item in numbers.split(","):
+        span = re.fullmatch(r"\s*q?(\d{1,4})(?:\s*-\s*q?(\d{1,4}))?\s*", item)
+        first, last = (int(span[1]), int(span[2] or span[1])) if span else (0, 0)
+        if not 1 <= first <= last <= count:
+            raise UserError(
+                f"Questions are given as a list such as 1,3-5, and {name} has "
+                f"questions 1 to {count}. Cannot use {item.strip()!r}."
+            )
+        kept.update(range(first, last + 1))
+    return sorted(kept)
 
 
 def set_path(name_or_path: str) -> Path:

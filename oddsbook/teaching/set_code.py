@@ -49,15 +49,15 @@ def run_cell(cell: Cell, names: Names) -> Any:
 
 
 @contextlib.contextmanager
-def quietly() -> Iterator[io.StringIO]:
-    """Catch what a set prints, hide what it draws, and make an error of a failed fit's warning."""
+def quietly() -> Iterator[None]:
+    """Hide what a set prints and draws, and turn the warning of a failed fit into an error."""
     matplotlib.use("agg")
-    with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()) as printed:
+    with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()):
         warnings.simplefilter("ignore")
         for category in _FAILED_FIT:
             warnings.simplefilter("error", category)
         try:
-            yield printed
+            yield
         finally:
             if pyplot := sys.modules.get("matplotlib.pyplot"):
                 pyplot.close("all")

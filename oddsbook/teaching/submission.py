@@ -16,7 +16,7 @@ from oddsbook.teaching.key import CLASS_CODE, COPY_CODE, SOLUTION_LEAD, newer_fo
 from oddsbook.teaching.uploads import Upload, printable
 
 _RECORD_CALL = re.compile(r"homework\.record\(\s*(\d{1,4})\s*,")
-_HEADING = re.compile(r"## (?:Question (\d{1,4})\.|Before you hand in)")
+_HEADING = re.compile(r"## Question (\d{1,4})\.|## Before you hand in|# Part \d+ of \d+\. ")
 _STILL_BLANK = re.compile(r'^answer = (\.\.\.|r"""\n\.\.\.\n""")', re.MULTILINE)
 _TYPED_ID = re.compile(r"""^student\s*=\s*["']?([^"'\n]{1,200}?)["']?\s*(?:#.*)?$""", re.MULTILINE)
 _MOST_CODES = 1000

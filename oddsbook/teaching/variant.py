@@ -26,7 +26,7 @@ from helpers.marking import (
 from oddsbook.errors import UserError
 from oddsbook.running.evaluation import as_text
 from oddsbook.running.inline import fill_roles
-from oddsbook.teaching.given import Dealt, given_code
+from oddsbook.teaching.given import given_code
 from oddsbook.teaching.problem_set import Cell, Part, ProblemSet, Question
 from oddsbook.teaching.set_code import Names, Unfit, quietly, run_cell
 
@@ -60,11 +60,6 @@ class Variant:
     solution: list[Cell]
     questions: list[Solved]
     texts: list[str]
-
-    @property
-    def dealt(self) -> Dealt:
-        """The part that the key keeps, from which the student's notebook can be written."""
-        return Dealt(self.given, self.texts)
 
 
 def draw_variant(problem_set: ProblemSet, seed: int) -> Variant:
@@ -121,7 +116,7 @@ def _draw(problem_set: ProblemSet, rng: np.random.Generator) -> str:
         opening.recipe, {**tools, "np": np, "pd": pd, "here": problem_set.path.parent}
     )
     try:
-        return given_code(values)
+        return given_code(values, problem_set.drawn_as)
     except TypeError as error:
         raise UserError(f"line {opening.recipe.line}: {error}.") from None
 

@@ -15,6 +15,7 @@ from oddsbook.teaching.files import file_stem
 from oddsbook.teaching.grade import grade
 
 SMALL = Path(__file__).with_name("small.md")
+SHORT = Path(__file__).with_name("short.md")
 ROSTERS = Path(__file__).with_name("rosters")
 ROSTER = "id,name\n007,Ada Example\n012,Ben Sample\n345,Chloé Placeholder\n"
 
@@ -22,13 +23,14 @@ ROSTER = "id,name\n007,Ada Example\n012,Ben Sample\n345,Chloé Placeholder\n"
 class Classroom:
     def __init__(self, root, problem_set=SMALL, roster=ROSTER, **options):
         self.root, self.problem_set = root, str(problem_set)
+        self.specs = problem_set if isinstance(problem_set, list) else [self.problem_set]
         self.folder, self.inbox = root / "out", root / "inbox"
         self.inbox.mkdir(parents=True)
         self.report = self.assign(roster, **options)
 
     def assign(self, roster, **options):
         (self.root / "roster.csv").write_text(roster, encoding="utf-8")
-        report = assign([self.problem_set], self.root / "roster.csv", self.folder, **options)
+        report = assign(self.specs, self.root / "roster.csv", self.folder, **options)
         self.copies = {copy.student.id: copy for copy in key.load_copies(self.folder)}
         return report
 
