@@ -14,7 +14,7 @@ MOST_SLIDES = 200
 DIRECTIVES = {
     "figure": set(),
     "interactive": set(),
-    "output": {"rows", "columns", "lines", "picture"},
+    "output": {"rows", "columns", "index", "lines", "picture"},
     "code": {"lines"},
     "step": set(),
     "answer": set(),

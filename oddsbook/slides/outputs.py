@@ -37,7 +37,7 @@ def output_html(outputs: list[Any], options: dict[str, Any]) -> str:
         if not page.img:
             raise UserError("this cell's output holds no picture.")
         return figure_html(str(page.img["src"]), str(page.img["alt"]))
-    is_cut = bool(options.keys() & {"rows", "columns"})
+    is_cut = bool(options.keys() & {"rows", "columns", "index"})
     if is_cut and (not page.table or "lines" in options):
         raise UserError("a table takes :rows: and :columns:, and printed text takes :lines:.")
     if page.table and (is_cut or not (options or page.select(".fit"))):
@@ -76,8 +76,11 @@ def _table_html(table: Tag, options: dict[str, Any]) -> str:
             head[-1][labels:] = [_titled(name, each) for each in head[-1][labels:]]
         head[-1][:labels] = names
     places = [labels + place for place in _chosen(columns, options, "columns")]
-    if not all(not head[-1][0] and row[0].isdecimal() for row in body) or labels > 1:
-        places = [*range(labels), *places]  # an index of row numbers is left out
+    counts_rows = [row[:labels] for row in [head[-1], *body]] == [
+        [str(number)] for number in ["", *range(len(body))]
+    ]
+    if options.get("index", not counts_rows):
+        places = [*range(labels), *places]
     rows = [body[place] for place in _chosen(body, options, "rows")]
     # A column of words is set to the left, and one of numbers to the right.
     is_word = {p: any(row[p][:1].isalpha() and row[p] != "NaN" for row in rows) for p in places}

@@ -46,6 +46,11 @@ people = pd.DataFrame({"arm": list("aaab"), "sex": list("ffmm"), "died": [0, 1, 
 pd.crosstab([people["arm"], people["sex"]], people["died"])
 ```
 
+```{code-cell}
+cuts = pd.DataFrame({"above": [0.6, 0.3]}, index=[25, 30])
+cuts
+```
+
 ```{exercise-start} Private
 :label: ex-private
 ```

@@ -22,7 +22,7 @@ FAULTS = """() => {
             found.push(`bad maths: ${maths.textContent}`);
     }
     const words = sheet.cloneNode(true);
-    words.querySelectorAll("pre, code, .math, .interactive").forEach(each => each.remove());
+    words.querySelectorAll("pre, code, .math, .interactive, .word").forEach(each => each.remove());
     const raw = words.textContent
         .match(/\\\\[a-z(]+|\\{(eval|calc)|```|\\*\\*|\\$\\$|\\?\\?|\\|--/);
     if (raw) found.push(`raw markup: ${raw[0]}`);

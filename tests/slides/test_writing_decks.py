@@ -65,6 +65,15 @@ def test_a_table_keeps_the_rows_and_columns_asked_for(write):
     ]
 
 
+def test_an_index_is_left_out_only_if_it_counts_the_rows_or_on_request(write):
+    def first_row(*lines):
+        return cells_of(write("## A\n\n" + directive(*lines)))[1]
+
+    assert first_row("{output} cuts") == ["25", "0.6"]
+    assert first_row("{output} cuts", ":index: false") == ["0.6"]
+    assert first_row("{output} terms", ":index: true")[:2] == ["0", "age"]
+
+
 def test_a_row_keeps_the_label_that_pandas_gives_only_to_the_row_above(write):
     assert cells_of(write("## A\n\n" + directive("{output} pd.crosstab", ":rows: [m]"))) == [
         ["arm", "sex", "died = 0", "died = 1"],
@@ -100,10 +109,10 @@ def test_every_name_that_is_listed_can_be_used(write, sample_runs):
     listing = ChapterResults(sample_runs.run("04-sample")).listing()
     values = re.findall(r"(\{eval\}`.+`)  is  (.+)", listing)
     named = re.findall(r"^  (\{(?:figure|output)\} .+)", listing, re.MULTILINE)
-    assert (len(values), len(named)) == (5, 4)
+    assert (len(values), len(named)) == (5, 5)
     slide = slide_of(write("\n\n".join(["## A", *dict(values), *map(directive, named)])))
     assert [p.text for p in slide.select(".text > p")] == [text for _, text in values]
-    assert len(slide.select("img, table, pre")) == 4
+    assert len(slide.select("img, table, pre")) == 5
 
 
 @pytest.mark.parametrize(
@@ -118,7 +127,7 @@ def test_every_name_that_is_listed_can_be_used(write, sample_runs):
         ("![A map](https://example.org/map.png)", "not a picture beside the deck"),
         (directive("{figure} fig-lime"), "Do you mean `fig-line`"),
         (directive("{figure} fig-line", "A caption"), "holds no text"),
-        (directive("{output} pd."), "in the cells at lines 27, 35"),
+        (directive("{output} pd."), "in the cells at lines 27, 35, 40"),
         (directive("{output} plt.show()"), "Name it with {figure}"),
         (directive("{output} terms", ":rows: [sex]"), "'sex' is not among"),
         (directive("{output} terms", ":rows: [no]"), "in quotes"),
