@@ -5,12 +5,14 @@ widened to hold its own roundings, and a variant in which that lets a mistake in
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Context, Decimal
 from typing import NamedTuple
 
 from helpers.marking import IntervalScheme, NumberScheme, NumericalScheme, Scheme
-from helpers.marking.rounding import same
-from helpers.marking.schemes import Band
+from helpers.marking.rounding import same, to_digits
+from helpers.marking.schemes import Band, NamedMistake, within
+from oddsbook.exporting.numerals import is_point, short_number
 
 _STEP = Decimal("0.0001")
 _EXACT = Context(prec=400)  # enough for any float to four decimals
@@ -23,12 +25,14 @@ class Span(NamedTuple):
     high: Decimal
 
 
-class Asked(NamedTuple):
+@dataclass(frozen=True)
+class Asked:
     """The one number that Canvas asks for: the answer itself, or the limit that `limit` names."""
 
-    limit: str | None
     accepted: Sequence[Band]
-    mistakes: list[tuple[float, Sequence[Band], str]]  # each with its value and message
+    mistakes: Sequence[NamedMistake]
+    limit: str | None = None
+    is_narrowed: bool = False
 
     @property
     def spans(self) -> list[Span]:
@@ -42,7 +46,7 @@ class Asked(NamedTuple):
     @property
     def is_safe(self) -> bool:
         """Whether every number that we take for a mistake is refused, rounded or not."""
-        return not any(_meet(self.spans, map(_span, bands)) for _, bands, _ in self.mistakes)
+        return not _meet(self.spans, (band for m in self.mistakes for band in m.bands))
 
     @property
     def is_coarsened(self) -> bool:
@@ -51,26 +55,23 @@ class Asked(NamedTuple):
         return radius < _STEP and not same(centre, round(centre, 4))
 
 
-def asked_of(scheme: NumericalScheme) -> Asked:
-    """Choose what to ask. Of an interval's limits, it is one that gives every mistake away."""
+def asked_of(scheme: NumericalScheme) -> Asked | None:
+    """Choose what to ask so that no mistake earns the points, if that can be done.
+
+    Canvas has no question with two numbers, so of an interval it asks for one limit.
+    """
     if isinstance(scheme, NumberScheme):
-        return Asked(
-            None, scheme.accepted, [(m.value, m.bands, m.message) for m in scheme.mistakes]
-        )
-    upper, lower = (
-        Asked(
-            name,
-            [band for method in scheme.accepted for band in method[side]],
-            [(m.value[side], m.bands[side], m.message) for m in scheme.mistakes],
-        )
-        for name, side in (("upper", 1), ("lower", 0))
-    )
-    return upper if upper.is_safe else lower
+        ways = [Asked(scheme.accepted, scheme.mistakes)]
+    else:
+        ways = [_limit(scheme, 1, "upper"), _limit(scheme, 0, "lower")]
+        narrowed = [each for way in ways if (each := _narrowed(way))]
+        ways += sorted(narrowed, key=lambda way: way.accepted[0].radius, reverse=True)
+    return next((way for way in ways if way.is_safe), None)
 
 
 def canvas_objection(scheme: Scheme) -> str | None:
     """Say why Canvas would give the points for a mistake, if it would."""
-    if not isinstance(scheme, NumberScheme | IntervalScheme) or asked_of(scheme).is_safe:
+    if not isinstance(scheme, NumberScheme | IntervalScheme) or asked_of(scheme):
         return None
     if isinstance(scheme, IntervalScheme):
         return "Canvas takes only one limit, and neither tells the answer from every mistake."
@@ -80,13 +81,35 @@ def canvas_objection(scheme: Scheme) -> str | None:
     )
 
 
+def _limit(scheme: IntervalScheme, side: int, name: str) -> Asked:
+    accepted = [band for method in scheme.accepted for band in method[side]]
+    wrong = [NamedMistake(m.name, m.value[side], m.message, m.bands[side]) for m in scheme.mistakes]
+    return Asked(accepted, wrong, name)
+
+
+def _narrowed(asked: Asked) -> Asked | None:
+    """Accept no more than half way to a mistake, as long as four right digits still pass."""
+    mistakes = [
+        replace(m, bands=tuple(Band(r, 0) for r in to_digits(m.value))) for m in asked.mistakes
+    ]
+    refused = [band for mistake in mistakes for band in mistake.bands]
+    accepted = []
+    for band in asked.accepted:
+        if not is_point(band):
+            halves = (abs(mistake.value - band.centre) / 2 for mistake in mistakes)
+            accepted.append(Band(band.centre, min([band.radius, *halves])))
+            if not within(accepted, float(short_number(band.centre))):
+                return None
+        elif not _meet([_span(band)], refused):
+            accepted.append(band)
+    return Asked(accepted, mistakes, asked.limit, is_narrowed=True) if accepted else None
+
+
 def _span(band: Band) -> Span:
     centre, radius = band
-    if same(centre, centre + radius / 2) and same(centre, round(centre, 4)):
-        return Span(_typed(centre), _typed(centre))
-    low, high = Decimal(centre - radius), Decimal(centre + radius)
+    low, high = (Decimal(str(centre)) + side * Decimal(str(radius)) for side in (-1, 1))
     # Canvas shows these numbers, and stores them as floats, so they keep few digits.
-    unit = Decimal(1).scaleb(min(-5, Decimal(radius).adjusted() - 2))
+    unit = Decimal(1).scaleb(min(-5, Decimal(radius or 1e-9 * centre).adjusted() - 2))
     return Span(
         min(low.quantize(unit, ROUND_FLOOR, _EXACT), _typed(centre - radius)),
         max(high.quantize(unit, ROUND_CEILING, _EXACT), _typed(centre + radius)),
@@ -98,5 +121,5 @@ def _typed(number: float) -> Decimal:
     return Decimal(number).quantize(_STEP, ROUND_HALF_UP, _EXACT)
 
 
-def _meet(some: list[Span], others: Iterable[Span]) -> bool:
-    return any(a.low <= b.high and b.low <= a.high for b in others for a in some)
+def _meet(spans: list[Span], bands: Iterable[Band]) -> bool:
+    return any(a.low <= b.high and b.low <= a.high for b in map(_span, bands) for a in spans)

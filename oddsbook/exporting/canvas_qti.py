@@ -9,10 +9,11 @@ from xml.etree.ElementTree import Element
 from helpers.marking import IntervalScheme, NumberScheme
 from oddsbook.errors import UserError
 from oddsbook.exporting.canvas_answers import Asked, asked_of
+from oddsbook.exporting.numerals import value_text
 from oddsbook.exporting.pools import Pool
 from oddsbook.exporting.report_notes import ExportNotes
 from oddsbook.exporting.safe_html import line_html, list_html, with_addresses
-from oddsbook.exporting.stand_alone import StandAlone, value_html
+from oddsbook.exporting.stand_alone import StandAlone
 from oddsbook.exporting.xml_writing import add, xml_bytes
 
 # Canvas replaces a text of over 16,384 characters with a notice, after lengthening its links.
@@ -63,11 +64,16 @@ def canvas_quiz(pools: list[Pool], title: str, notes: ExportNotes) -> bytes:
 
 def _fill(item: Element, pool: Pool, variant: StandAlone, notes: ExportNotes) -> None:
     scheme, task = variant.scheme, variant.for_platform
-    asked = asked_of(scheme) if isinstance(scheme, NumberScheme | IntervalScheme) else None
+    asked = None
+    if isinstance(scheme, NumberScheme | IntervalScheme):
+        asked = asked_of(scheme)
+        assert asked, "the pools were drawn without canvas_objection"
     if asked and asked.limit:
         task += f"<p><strong>Enter only the {asked.limit} limit of the interval.</strong></p>"
         notes.add(pool, "Canvas takes one number, so it asks for just one limit of an interval.")
-    if asked and asked.is_coarsened:
+    if asked and asked.is_narrowed:
+        notes.add(pool, "A mistake has nearly the same limit, so the margin is less than ours.")
+    elif asked and asked.is_coarsened:
         notes.add(
             pool,
             "Canvas rounds answers to four decimals, so it accepts some near misses that we "
@@ -118,14 +124,13 @@ def _number(presentation: Element, processing: Element, asked: Asked) -> dict[st
     if not asked.mistakes:
         return {}
     add(_condition(processing, comment="general_incorrect_fb"), "other")
-    advice = [f"<strong>{value_html(v)}</strong>: {line_html(why)}" for v, _, why in asked.mistakes]
+    advice = [f"<b>{value_text(m.value)}</b>: {line_html(m.message)}" for m in asked.mistakes]
     return {"general_incorrect_fb": f"<p>Is your answer near one of these?</p>{list_html(advice)}"}
 
 
 def _choice(presentation: Element, processing: Element, variant: StandAlone) -> dict[str, str]:
     response = add(presentation, "response_lid", ident=_RESPONSE, rcardinality="Single")
     choices, comments = add(response, "render_choice"), {}
-    # Canvas keeps these numbers as the options' ids, so they must not single out the right one.
     options = {str(place): option for place, option in enumerate(variant.options, start=1001)}
     for ident, option in options.items():
         text = option.lettered if variant.keeps_order else option.html

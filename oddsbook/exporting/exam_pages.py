@@ -4,15 +4,13 @@ import base64
 import math
 import random
 from dataclasses import dataclass
-from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from string import ascii_lowercase
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from helpers.marking import IntervalScheme, NumberScheme
-from helpers.marking.rounding import same
-from helpers.marking.schemes import Band
+from oddsbook.exporting.numerals import bands_text, model_number, value_text
 from oddsbook.exporting.pools import Pool
 from oddsbook.exporting.report_notes import counted
 from oddsbook.exporting.safe_html import line_html, with_addresses
@@ -21,9 +19,6 @@ from oddsbook.exporting.stand_alone import (
     PROPORTIONS,
     Option,
     StandAlone,
-    model_number,
-    short_number,
-    value_html,
 )
 from oddsbook.running.inline import true_minus
 
@@ -74,7 +69,7 @@ class ExamQuestion:
         if isinstance(scheme, NumberScheme):
             return true_minus(model_number(scheme))
         if isinstance(scheme, IntervalScheme):
-            return value_html(scheme.value)
+            return value_text(scheme.value)
         return next((k for k, v in self.options.items() if v.why_not is None), "See the rubric")
 
     @property
@@ -82,10 +77,10 @@ class ExamQuestion:
         """The numbers that earn the points."""
         scheme = self.variant.scheme
         if isinstance(scheme, NumberScheme):
-            return _bands_text(scheme.accepted, scheme.decimals)
+            return bands_text(scheme.accepted, scheme.decimals)
         if isinstance(scheme, IntervalScheme):
             methods = (
-                f"lower {_bands_text(low)}, with upper {_bands_text(high)}"
+                f"lower {bands_text(low)}, with upper {bands_text(high)}"
                 for low, high in scheme.accepted
             )
             return "; or ".join(methods)
@@ -116,20 +111,6 @@ def exam_html(
     )
 
 
-def _bands_text(bands: tuple[Band, ...], decimals: int | None = None) -> str:
-    texts = []
-    for centre, radius in bands:
-        if same(centre, centre + radius / 2):
-            texts.append(short_number(centre, 10))
-        elif decimals is not None:
-            texts.append(f"whatever rounds to {centre + 0.0:.{decimals}f}")
-        else:  # rounded inwards, so that both ends are accepted
-            unit = Decimal(1).scaleb(min(0, Decimal(radius).adjusted() - 1))
-            low = Decimal(centre - radius).quantize(unit, ROUND_CEILING)
-            texts.append(f"{low:f} to {Decimal(centre + radius).quantize(unit, ROUND_FLOOR):f}")
-    return true_minus(" or ".join(texts))
-
-
 _TEMPLATES = Environment(
     loader=PackageLoader("oddsbook.exporting"),
     autoescape=True,
@@ -139,6 +120,6 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.filters |= {
     "line": lambda text: Markup(line_html(text)),
-    "value": value_html,
+    "value": value_text,
     "counted": counted,
 }

@@ -8,7 +8,7 @@ from helpers.marking import IntervalScheme, NumberScheme, mark
 from helpers.marking.schemes import Band, NamedMistake, within
 from helpers.marking.verdict import CLOSE
 from helpers.marking.wording import WORDS
-from oddsbook.exporting.stand_alone import model_number, short_number
+from oddsbook.exporting.numerals import model_number, short_number
 
 
 class MoodleAnswer(NamedTuple):

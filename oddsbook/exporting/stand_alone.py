@@ -3,9 +3,8 @@
 import io
 import random
 from dataclasses import dataclass
-from itertools import count
 
-import numpy as np
+import matplotlib
 from PIL import Image
 
 from helpers.marking import ChoiceScheme, IntervalScheme, NumberScheme, Scheme, form
@@ -21,7 +20,6 @@ from oddsbook.exporting.safe_html import (
     prose_html,
 )
 from oddsbook.exporting.starter_kit import StarterKit, starter_kit
-from oddsbook.running.inline import true_minus
 from oddsbook.teaching.exhibits import run_exhibit
 from oddsbook.teaching.files import digest
 from oddsbook.teaching.problem_set import Cell, ProblemSet, Question
@@ -93,26 +91,6 @@ def stand_alone(
         raise UserError(f"{problem_set.path}, question {item.question.number}: {error}") from None
 
 
-def short_number(value: float, digits: int = 4) -> str:
-    """Write a number to a few significant digits, or to its last whole one, without an exponent."""
-    digits = max(digits, len(f"{abs(value):.0f}"))
-    return np.format_float_positional(value + 0.0, digits, fractional=False, trim="-")
-
-
-def model_number(scheme: NumberScheme) -> str:
-    """Write the right answer as briefly as a student was asked to, and so that it is accepted."""
-    if scheme.decimals is not None and scheme.accepts(round(scheme.value, scheme.decimals)):
-        return f"{round(scheme.value, scheme.decimals) + 0.0:.{scheme.decimals}f}"
-    texts = (short_number(scheme.value, digits) for digits in count(4))
-    return next(text for text in texts if scheme.accepts(float(text)))
-
-
-def value_html(value: float | tuple[float, float]) -> str:
-    """Write a number or an interval for people to read."""
-    limits = value if isinstance(value, tuple) else (value,)
-    return " to ".join(true_minus(short_number(limit)) for limit in limits)
-
-
 def _stand_alone(
     problem_set: ProblemSet, variant: Variant, item: Solved, rng: random.Random
 ) -> StandAlone:
@@ -161,7 +139,8 @@ def _options(item: Solved, scheme: ChoiceScheme) -> tuple[list[Cell], list[Optio
 def _cell_html(cell: Cell, given: str, files: dict[str, bytes]) -> str:
     if not cell.is_exhibit:
         return listing_html(cell.text) if cell.is_code else prose_html(cell.text)
-    exhibit = run_exhibit(cell, given)
+    with matplotlib.rc_context({"savefig.dpi": 192}):  # sharp in print and on dense screens
+        exhibit = run_exhibit(cell, given)
     html = listing_html(exhibit.text) if exhibit.text else ""
     if exhibit.png:
         name = f"figure-{digest(exhibit.png.hex())}.png"
@@ -173,11 +152,13 @@ def _cell_html(cell: Cell, given: str, files: dict[str, bytes]) -> str:
 
 
 def _kit_html(kit: StarterKit) -> str:
+    words = [
+        "This question needs only the data below, which may differ from other questions' data."
+        if kit.tables
+        else "This question needs no data."
+    ]
     if not kit.code:
-        return ""
-    words = []
-    if kit.tables:
-        words.append("This question has data of its own, which may differ from other questions'.")
+        return f"<p>{words[0]}</p>\n"
     if links := [file_link(name) for name in kit.tables | kit.library]:
         *others, last = links
         words.append(
