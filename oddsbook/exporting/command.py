@@ -14,6 +14,7 @@ from oddsbook.exporting.pools import Pool, check_count, draw_pools, leaving_out
 from oddsbook.exporting.report_notes import ExportNotes, counted, question_names
 from oddsbook.extras import require_extra
 from oddsbook.teaching import nbgrader_export
+from oddsbook.teaching.handout import title_of
 from oddsbook.teaching.problem_set import ProblemSet
 
 
@@ -34,7 +35,7 @@ def export_sets(
     check_count(sets, variants)
     # The sets are public, so a seed that could be guessed would publish the answers.
     rng = rng or random.SystemRandom()
-    title = " ".join((title or "").split()) or _title(sets, form)
+    title = title_of(sets, title)
     if form == "paper":
         return _paper(sets, out, variants, title, force, rng)
     check_free([out], force)
@@ -111,14 +112,10 @@ def _notes_on_order(pools: list[Pool]) -> ExportNotes:
     notes = ExportNotes()
     for pool in pools:
         if any(variant.keeps_order for variant in pool.variants):
-            notes.add(pool, "The options keep their order, since the text refers to them by it.")
+            notes.add(
+                pool, "The options keep their order, since the text uses their letters or places."
+            )
     return notes
-
-
-def _title(sets: list[ProblemSet], form: str) -> str:
-    if len(sets) == 1:
-        return sets[0].opening.title
-    return "Exam" if form == "paper" else ", ".join(each.name for each in sets)
 
 
 def _worth(pools: list[Pool]) -> str:

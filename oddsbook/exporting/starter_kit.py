@@ -33,14 +33,13 @@ def starter_kit(problem_set: ProblemSet, question: Question, given: str) -> Star
     needed = {name for cell in own for name in _names_in(cell)}
     shared = _leading_to(needed, opening.solution)
     starter = _leading_to(needed, opening.shown)
-    drawn = {
-        ast.unparse(node.targets[0]): node.value
-        for node in ast.parse(given).body
-        if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) in needed
-    }
-    computes = drawn or starter or shared or any(cell.is_code for cell in part.shown)
-    if not computes:
+    assignments = (node for node in ast.parse(given).body if isinstance(node, ast.Assign))
+    everything = {ast.unparse(node.targets[0]): node.value for node in assignments}
+    drawn = {name: value for name, value in everything.items() if name in needed}
+    if not (drawn or starter or shared or any(_is_starter(cell) for cell in part.shown)):
         return StarterKit("", {}, {}, "")
+    # Code can alter a table in ways that no reading finds, so all of it stays that can still run.
+    starter = _without(set(everything) - needed, needed, opening.shown)
 
     tables: dict[str, bytes] = {}
     values, reads = [], []
@@ -95,6 +94,10 @@ def _statements(cells: Iterable[Cell]) -> list[tuple[ast.stmt, str]]:
     return found
 
 
+def _is_starter(cell: Cell) -> bool:
+    return cell.is_code and not cell.is_exhibit
+
+
 def _is_import(node: ast.stmt) -> bool:
     return isinstance(node, ast.Import | ast.ImportFrom)
 
@@ -112,6 +115,25 @@ def _leading_to(needed: set[str], cells: list[Cell]) -> list[str]:
         kept |= more
         needed.update(*(_read(statements[i][0]) for i in more))
     return [statements[i][1] for i in sorted(kept)]
+
+
+def _without(absent: set[str], needed: set[str], cells: list[Cell]) -> list[str]:
+    """Keep the statements that need none of the absent names, nor anything made from them."""
+    kept = []
+    for node, source in _statements(cells):
+        if _read(node) & absent:
+            absent = absent | (_bound(node) - needed)
+        elif not _is_import(node):
+            kept.append(source)
+    return kept
+
+
+def _bound(node: ast.stmt) -> set[str]:
+    """Give the names that a statement defines."""
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        return {node.name}
+    names = (each for each in ast.walk(node) if isinstance(each, ast.Name))
+    return {name.id for name in names if isinstance(name.ctx, ast.Store)}
 
 
 def _changed(node: ast.stmt) -> set[str]:

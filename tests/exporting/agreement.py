@@ -1,6 +1,5 @@
 """Hold a question that has been read back against the book's own marking."""
 
-import math
 import re
 
 from helpers.marking import mark
@@ -42,7 +41,7 @@ def check_moodle_number(question, scheme):
             # Two mistakes may be equally near, and then either may be named.
             named = next(m for m in scheme.mistakes if m.name == ours.mistake)
             distance = abs(named.value - number)
-            tied = [m for m in scheme.mistakes if math.isclose(abs(m.value - number), distance)]
+            tied = [m for m in scheme.mistakes if abs(abs(m.value - number) - distance) < 1e-13]
             assert any(says(feedback, f"Not quite. {m.message}") for m in tied), number
         elif "coarsely" in ours.message:
             assert says(feedback, ours.message), number

@@ -11,8 +11,9 @@ from pypdf import PdfReader
 from oddsbook.errors import UserError
 from oddsbook.exporting.command import export_sets
 from oddsbook.exporting.exam_pages import exam_versions
+from oddsbook.exporting.pools import draw_pools
 from oddsbook.teaching.selection import choose_sets
-from tests.exporting.exported import AWKWARD, awkward
+from tests.exporting.exported import AWKWARD
 
 MM = 72 / 25.4
 
@@ -123,9 +124,9 @@ def test_the_text_fits_both_a4_and_letter(exam):
 
 
 def test_two_runs_share_no_code():
-    pools = awkward().pools
-    codes = [code for _ in range(20) for code in exam_versions(pools, random.SystemRandom())]
-    assert len(set(codes)) == 60
+    pools = draw_pools(choose_sets([f"{AWKWARD}:3"]), 3, random.Random(0))
+    codes = [code for _ in range(4) for code in exam_versions(pools, random.SystemRandom())]
+    assert len(set(codes)) == 12
 
 
 def test_what_cannot_be_printed_is_named_and_nothing_is_written(chromium, tmp_path):

@@ -147,7 +147,7 @@ def test_a_question_carries_only_its_own_data_with_their_types(bank, tmp_path, m
     assert names["plants"]["size"].dtype == pd.CategoricalDtype(
         ["small", "NA", "large, très"], ordered=True
     )
-    assert not {"spare", "extra", "wins"} & set(names)
+    assert not {"spare", "extra", "twice", "wins"} & set(names)
     assert names["answer"] == awkward().pools[PLANTS].distinct[0].scheme.value
 
 
