@@ -1,5 +1,6 @@
 """Second routes to the answers of quiz 19."""
 
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -61,18 +62,27 @@ def question_6(given, text):
     return min(course - none for course, none in product(*possible))
 
 
-def question_7(given, text):
-    """Show that draws disagree even with random gaps and no outcome, and that copies do not."""
+@cache
+def _fillings():
+    """Give two draws' disagreement, and the true over the reported error of one filling."""
     rng = np.random.default_rng(0)
-    income = rng.normal(size=200)
-    car = rng.binomial(1, special.expit(income))
-    gap = np.arange(200) < 2 * given.twin_percent
 
-    def slope(filling):
-        design = np.c_[np.ones(200), np.where(gap, filling, income)]
-        return sm.Logit(car, design).fit(disp=False).params[1]
+    def fit(car, income):
+        return sm.Logit(car, np.c_[np.ones(len(car)), income]).fit(disp=False)
 
-    one, another = rng.normal(size=(2, 200))
-    first = slope(one)
-    assert first == slope(one.copy()) and abs(first - slope(another)) > 1e-4
-    return "copies of a single filling"
+    fits = []
+    for _ in range(150):
+        car = rng.binomial(1, 0.5, 200)
+        income = rng.normal(car)[:140]
+        means = np.bincount(car[:140], income) / np.bincount(car[:140])
+        fits.append(fit(car, np.r_[income, rng.normal(means[car[140:]])]))
+    spread = np.std([each.params[1] for each in fits]) / np.mean([each.bse[1] for each in fits])
+    one, another = (fit(car, np.r_[income, rng.choice(income, 60)]).params[1] for _ in range(2))
+    return abs(one - another), spread
+
+
+def question_7(given, text):
+    """Show that draws disagree even with random gaps and no outcome, and judge a single filling."""
+    disagreement, spread = _fillings()
+    assert disagreement > 1e-4
+    return "is too small" if spread > 1.1 else "is right"
