@@ -51,7 +51,7 @@ def question_5(given, text):
     rises = np.array([_predict(slope, pair, 1) > _predict(slope, pair, 0) for pair in pairs])
     assert set(rises[:, 1]) == {True, False}
     (severe,) = set(rises[:, 2])
-    return f"{'more' if severe else 'less'} likely to have severe"
+    return f"{'more' if severe else 'less'} likely to be in the category *severe*"
 
 
 def question_6(given, text):
