@@ -52,7 +52,7 @@ def _category(quiz: Element, *names: str) -> None:
 
 def _plain(name: str) -> str:
     """Keep a name whole, where Moodle would strip whatever looks like a tag."""
-    return re.sub(r"<(?=\S)", "< ", name[:250])
+    return re.sub(r"<(?=\S)", "< ", name)[:250]
 
 
 def _question(quiz: Element, name: str, variant: StandAlone) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -115,9 +116,19 @@ def test_a_failure_leaves_no_half_of_a_pair(tmp_path, monkeypatch, before):
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
-def test_several_sets_make_one_quiz_on_the_base_install(run, monkeypatch):
-    for name in ("playwright", "playwright.sync_api", "oddsbook.printing", "pypdf", "sphinx"):
-        monkeypatch.setitem(sys.modules, name, None)
+def test_the_platforms_need_only_the_base_install(tmp_path):
+    code = f"""
+import sys
+sys.modules.update(dict.fromkeys(["playwright", "pypdf", "bs4", "sphinx", "filelock", "psutil"]))
+from oddsbook.cli import main
+for form, name in (("moodle", "a.xml"), ("canvas", "a.zip")):
+    assert not main(["export", {TICKETS!r}, "--format", form, "--out", name, "--variants", "1"])
+"""
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.xml", "a.zip"]
+
+
+def test_several_sets_make_one_quiz_and_its_differences_are_reported(run):
     mine = edited("\n", "\r\n")
     options = "--format canvas --variants 2 --title Midterm --out a.zip"
     status, said = run(f"{AWKWARD}:4-6", f"{mine}:1,3,5", options=options)
