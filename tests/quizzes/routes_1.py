@@ -1,6 +1,9 @@
 """Second routes to the answers of quiz 1."""
 
+import re
+
 import numpy as np
+import statsmodels.api as sm
 from scipy.optimize import brentq
 from statsmodels.stats.contingency_tables import Table2x2
 
@@ -25,10 +28,15 @@ def question_3(given, text):
 
 
 def question_4(given, text):
-    prediction, classes, per_km = given.gym_coefs
-    for _ in range(given.gym_km):
-        prediction += per_km
-    return prediction + classes
+    """Make members whose least-squares fit has these coefficients, and ask that fit."""
+    start, classes, per_km = np.round(1000 * np.array(given.gym_coefs))
+    # A thousand each: at 0 km without classes, at 0 km with them, and at 1 km without.
+    members = np.repeat([[1, 0, 0], [1, 1, 0], [1, 0, 1]], 1000, axis=0)
+    renewed = np.concatenate([np.arange(1000) < start + more for more in (0, classes, per_km)])
+    fit = sm.OLS(renewed.astype(float), members).fit()
+    assert np.allclose(fit.params, given.gym_coefs)
+    km = int(re.search(r"who takes classes and lives (\d+) km", text)[1])
+    return fit.predict([1, 1, km]).item()
 
 
 def question_5(given, text):

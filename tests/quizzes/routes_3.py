@@ -1,5 +1,7 @@
 """Second routes to the answers of quiz 3."""
 
+import re
+
 import numpy as np
 import statsmodels.api as sm
 from scipy import stats
@@ -27,7 +29,19 @@ def question_2(given, text):
 
 
 def question_3(given, text):
-    return stats.logistic.cdf(np.dot([1, 1, 0, given.clinic_weeks], given.clinic_coefs))
+    """Make counts that give this output, and recode so that the case asked is the intercept."""
+    slots, waits = np.tile(["afternoon", "evening", "morning"], 2), np.repeat([0, 1], 3)
+    odds, evening, morning, weekly = np.exp(given.clinic_coefs)
+    missed = (1e6 * odds * np.outer([1, weekly], [1, evening, morning])).ravel().round()
+    counts = np.column_stack([missed, np.full(6, 1e6)])
+
+    def refit(reference, origin):
+        others = [slots == slot for slot in slots[:3] if slot != reference]
+        return fit(counts, np.column_stack([np.ones(6), *others, waits - origin]))
+
+    assert np.allclose(refit("afternoon", 0).params, given.clinic_coefs, atol=1e-4)
+    slot, weeks = re.search(r"missing an? (\w+) appointment after a wait of (\d+)", text).groups()
+    return refit(slot, int(weeks)).predict([1, 0, 0, 0]).item()
 
 
 def question_4(given, text):

@@ -20,8 +20,19 @@ def question_2(given, text):
 
 
 def question_3(given, text):
-    smaller, larger = np.exp(given.churn_logliks)
-    return np.log((larger / smaller) ** 2)
+    """Find three groups of readers with these two log-likelihoods, and run SciPy's G-test."""
+    smaller, larger = given.churn_logliks
+
+    def table(share, spread):
+        shares = share + spread * np.array([-1, 0, 1])
+        return given.churn_rows / 3 * np.array([shares, 1 - shares])
+
+    def loglik(counts):
+        return (counts * np.log(counts / counts.sum(axis=0))).sum()
+
+    share = brentq(lambda share: loglik(table(share, 0)) - smaller, 0.001, 0.5)
+    spread = brentq(lambda spread: loglik(table(share, spread)) - larger, 0, 0.999 * share)
+    return stats.chi2_contingency(table(share, spread), lambda_="log-likelihood").statistic
 
 
 def question_4(given, text):
