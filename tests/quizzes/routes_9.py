@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 import patsy
 import statsmodels.api as sm
+from scipy import stats
 from scipy.special import softmax
 
 
@@ -48,12 +49,15 @@ def question_5(given, text):
 
 
 def question_6(given, text):
-    """Let statsmodels count the coefficients of a model with region."""
+    """Let statsmodels count the coefficients of a model with region, and judge by the p-value."""
     cells = itertools.product(range(given.course_categories), range(given.course_regions))
     language, region = np.array(list(cells)).T
     model = sm.MNLogit(language, patsy.dmatrix("C(region)", {"region": region}))
     deviances = -2 * np.array([given.course_without, given.course_with])
-    return (deviances[0] - deviances[1]) / model.df_model
+    p = stats.chi2.sf(deviances[0] - deviances[1], model.df_model)
+    assert np.allclose(stats.chi2.sf(given.course_critical, given.course_df), 0.05, atol=2e-4)
+    verdict = "significant" if p < 0.05 else "not significant"
+    return f"has {model.df_model:.0f} degrees of freedom, and region is {verdict}"
 
 
 def question_7(given, text):
