@@ -32,7 +32,7 @@ def test_every_command_of_the_walk_through_works_as_printed(tmp_path, monkeypatc
     ):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         shutil.copy(book_root() / "assignments" / copied, name)
-    walk = GUIDE.partition("## Schedules")[0]
+    walk = GUIDE.partition("## Several sets")[0]
     first, *commands = re.findall(r"(?m)(?:^|`)oddsbook (\w+ (?:ps1|week3)[^`\n]*)", walk)
     assert main(shlex.split(first)) == 0 and len(commands) > 10
 
@@ -50,3 +50,19 @@ def test_every_command_of_the_walk_through_works_as_printed(tmp_path, monkeypatc
     # Two untouched copies, each credited with the 2 points of question 4, in three assignments.
     assert (totals["00117"], totals["00337"]) == ("6", "6") and "00227" not in totals
     assert f"{sum(q.points for q in load_set('ps1').questions):g} for `ps1`" in GUIDE
+
+
+def test_the_commands_of_the_teaching_kit_work_as_printed(tmp_path, monkeypatch, capsys, chromium):
+    monkeypatch.chdir(tmp_path)
+    Path("assignments").mkdir()
+    shutil.copy(book_root() / "assignments" / "sample-roster.csv", "assignments")
+    kit = GUIDE.partition("## Several sets")[2].partition("## Schedules")[0].replace("\\\n", "")
+    for command in re.findall(r"(?m)^oddsbook (.+)", kit):
+        # The last --variants counts. One version of each will do, since the rest repeat the work.
+        fewer = ["--variants", "1"] if command.startswith("export") else []
+        assert main(shlex.split(command) + fewer) == 0, command
+    assert len(list(Path("lectures").glob("*.html"))) == 21
+    written = {"take-home/class.ipynb", "quiz3.zip", "quiz3.xml", "midterm-key.pdf", "final.pdf"}
+    assert {name for name in written if Path(name).is_file()} == written
+    midterm, final = map(int, re.findall(r"about (\d+) minutes", capsys.readouterr().out))
+    assert 40 <= midterm <= 45 and 90 <= final <= 110  # for periods of 50 and 120
