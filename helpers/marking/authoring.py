@@ -150,7 +150,7 @@ def confusable_mistake(scheme: Scheme) -> str | None:
         shares_a_rounding = any(within(mistake.bands, r) for r in promised)
         if overlaps or shares_a_rounding or abs(mistake.value - centre) <= _APART * margin:
             return mistake.name
-    return next((b.name for a, b in combinations(mistakes, 2) if a.value == b.value), None)
+    return next((b.name for a, b in combinations(mistakes, 2) if same(a.value, b.value)), None)
 
 
 def _overlap(some: tuple[Band, ...], others: tuple[Band, ...]) -> bool:

@@ -66,7 +66,8 @@ USUAL: dict[str, list[Slip]] = {
         (
             "base-ten",
             lambda x: x / math.log(10),
-            "That looks like a log to base 10. Use the natural log, `np.log`.",
+            "That looks like a log to base 10. Use the natural log: `np.log`, or ln on a "
+            "calculator.",
         ),
     ],
     "odds_ratio": [

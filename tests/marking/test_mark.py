@@ -239,6 +239,11 @@ def test_a_rounding_that_could_be_a_mistake_asks_for_more_digits():
     assert confusable_mistake(Number(0.3, "probability")) is None
 
 
+def test_two_mistakes_that_differ_only_by_rounding_error_cannot_be_told_apart():
+    twins = [Mistake("one", 0.1 + 0.2, "One."), Mistake("other", 0.3, "Other.")]
+    assert confusable_mistake(Number(5, "number", twins)) in ("one", "other")
+
+
 @given(st.floats(0.01, 0.99), st.sampled_from(["probability", "odds", "odds_ratio", "difference"]))
 def test_in_a_scheme_fit_to_hand_out_no_rounding_turns_a_mistake_into_points(value, kind):
     scheme = Number(value, kind)
