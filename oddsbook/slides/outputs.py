@@ -100,7 +100,7 @@ def _table_html(table: Tag, options: dict[str, Any]) -> str:
 def _titled(name: str, level: str) -> str:
     """Name the variable in a heading such as 1 or yes, which says nothing alone."""
     speaks = level[:1].isalpha() and level.lower() not in ("yes", "no", "true", "false")
-    return level if speaks else f"{name} = {level}"
+    return level if speaks else f"{name}: {level}"
 
 
 def _grid(rows: list[Tag]) -> Grid:
@@ -108,7 +108,7 @@ def _grid(rows: list[Tag]) -> Grid:
     grid: Grid = [[] for _ in rows]
     for place, row in enumerate(rows):
         for cell in row.select("th, td"):
-            down, across = (int(str(cell.get(span, 1))) for span in ("rowspan", "colspan"))
+            down, across = (int(str(cell.get(span, "1"))) for span in ("rowspan", "colspan"))
             for below in grid[place : place + down]:
                 below += [cell.get_text().strip()] * across
     return grid

@@ -5,6 +5,7 @@ from scipy import stats
 from sklearn.metrics import mean_pinball_loss
 from statsmodels.regression.quantile_regression import QuantReg
 from statsmodels.stats.contingency_tables import Table2x2
+from statsmodels.stats.weightstats import zconfint
 
 
 def _scale(sd):
@@ -12,8 +13,10 @@ def _scale(sd):
 
 
 def question_1(given, text):
-    """Take the 2.5th percentile of the estimate's distribution, with the clustered error."""
-    return stats.norm.ppf(stats.norm.cdf(-1.96), given.reading_estimate, given.reading_errors[2])
+    """Make schools whose means give the widest of the printed errors, and compare the two arms."""
+    half = given.reading_schools // 2
+    means = stats.zscore(np.arange(half), ddof=1) * max(given.reading_errors) * np.sqrt(half / 2)
+    return zconfint(means + given.reading_estimate, means, alpha=2 * stats.norm.sf(1.96))[0]
 
 
 def question_2(given, text):

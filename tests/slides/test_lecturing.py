@@ -23,7 +23,7 @@ The odds.
 ```
 
 ```{notes} 3
-Take a vote.
+Take a vote on $p$.
 ```
 
 ## Sliders
@@ -63,10 +63,14 @@ def test_the_speaker_sees_the_notes_and_the_room_does_not(write, browser):
         assert projector.violations() == []
         with page.expect_popup() as opened:
             page.keyboard.press("s")
+        # The speaker's copy starts from its address, and a message to it may come too early.
+        address = opened.value.locator("#current-slide iframe").get_attribute("src")
+        assert address.partition("#")[2].split("/")[:2] == page.url.partition("#")[2].split("/")[:2]
         notes = opened.value.locator(".speaker-controls-notes")
         expect(notes).to_contain_text("3 min, until minute 3")
-        expect(notes).to_contain_text("Take a vote.")
-        expect(page.get_by_text("Take a vote.")).to_be_hidden()
+        expect(notes).to_contain_text("Take a vote on .")
+        expect(notes.locator("svg")).to_be_visible()
+        expect(page.get_by_text("Take a vote")).to_be_hidden()
 
 
 @pytest.fixture

@@ -76,7 +76,7 @@ def test_an_index_is_left_out_only_if_it_counts_the_rows_or_on_request(write):
 
 def test_a_row_keeps_the_label_that_pandas_gives_only_to_the_row_above(write):
     assert cells_of(write("## A\n\n" + directive("{output} pd.crosstab", ":rows: [m]"))) == [
-        ["arm", "sex", "died = 0", "died = 1"],
+        ["arm", "sex", "died: 0", "died: 1"],
         ["a", "m", "0", "1"],
         ["b", "m", "0", "1"],
     ]

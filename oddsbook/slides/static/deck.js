@@ -62,6 +62,8 @@ window.deckReady = new Promise((resolve) => {
   async function start() {
     await loaded;
     if (printing) all(".sheet").forEach(prepareForPaper);
+    // The speaker's window lacks the style that hides this second copy of each formula.
+    all(".notes mjx-assistive-mml").forEach((copy) => copy.remove());
     all(".sheet").forEach(fit);
     all(".interactive iframe").forEach(enlarge);
     document.body.classList.remove("fitting");
@@ -73,7 +75,7 @@ window.deckReady = new Promise((resolve) => {
       maxScale: 4,
       center: false,
       hash: true,
-      hashOneBasedIndex: true,
+      defaultTiming: 120, // seconds for a slide without minutes; it turns the pacing clock on
       slideNumber: "c",
       controlsTutorial: false,
       transition: "none",
