@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from markdown_it.tree import SyntaxTreeNode
 
+from oddsbook.errors import UserError
 from oddsbook.exporting.safe_html import PROSE
 from oddsbook.teaching.problem_set import Cell
 
@@ -39,6 +40,9 @@ def split_options(cells: list[Cell], letters: list[str]) -> tuple[list[Cell], di
                 continue
             items = [_OPTION.fullmatch("\n".join(lines[_span(item)])) for item in node.children]
             options = {m[1]: (m[2] + textwrap.dedent(m[3])).strip() for m in items if m}
+            if all(items) and options.keys() > set(letters):
+                extra = min(options.keys() - letters)
+                raise UserError(f"it lists an option {extra}, which its Choice must name too.")
             if len(items) == len(letters) and sorted(options) == sorted(letters):
                 lines[_span(node)] = [""]
                 rest = replace(cell, text="\n".join(lines))

@@ -8,6 +8,7 @@ from oddsbook.errors import UserError
 from oddsbook.exporting.canvas_answers import canvas_objection
 from oddsbook.exporting.canvas_qti import canvas_quiz
 from oddsbook.exporting.destination import check_free, write_together
+from oddsbook.exporting.exam_pages import ExamHeading
 from oddsbook.exporting.formats import FORMATS, check_ending
 from oddsbook.exporting.moodle_xml import moodle_bank
 from oddsbook.exporting.pools import Pool, check_count, draw_pools, leaving_out
@@ -15,7 +16,7 @@ from oddsbook.exporting.report_notes import ExportNotes, counted, question_names
 from oddsbook.extras import require_extra
 from oddsbook.teaching import nbgrader_export
 from oddsbook.teaching.handout import title_of
-from oddsbook.teaching.problem_set import ProblemSet
+from oddsbook.teaching.problem_set import ProblemSet, set_path
 
 
 def export_sets(
@@ -26,9 +27,12 @@ def export_sets(
     title: str | None = None,
     force: bool = False,
     rng: random.Random | None = None,
+    instructions: str = "",
 ) -> str:
     """Write an export in one of the `FORMATS`, and say what was written."""
     check_ending(form, out)
+    if instructions and form != "paper":
+        raise UserError("--instructions is for --format paper. Type them into the platform's quiz.")
     if form == "nbgrader":
         return _nbgrader(sets, out, variants, title, force)
     variants = FORMATS[form].variants if variants is None else variants
@@ -37,10 +41,10 @@ def export_sets(
     rng = rng or random.SystemRandom()
     title = title_of(sets, title)
     if form == "paper":
-        return _paper(sets, out, variants, title, force, rng)
+        return _paper(sets, out, variants, ExamHeading(title, instructions), force, rng)
     check_free([out], force)
     pools = draw_pools(sets, variants, rng, canvas_objection if form == "canvas" else None)
-    notes = _notes_on_order(pools)
+    notes = _notes_on_text(pools)
     content = (canvas_quiz if form == "canvas" else moodle_bank)(pools, title, notes)
     write_together({out: content}, force)
     written = sum(len(pool.distinct) for pool in pools)
@@ -69,7 +73,12 @@ def _nbgrader(
 
 
 def _paper(
-    sets: list[ProblemSet], out: Path, variants: int, title: str, force: bool, rng: random.Random
+    sets: list[ProblemSet],
+    out: Path,
+    variants: int,
+    heading: ExamHeading,
+    force: bool,
+    rng: random.Random,
 ) -> str:
     _refuse_computers(sets)
     key_path = out.with_stem(f"{out.stem}-key")
@@ -81,7 +90,7 @@ def _paper(
     chromium = find_chromium()
     pools = draw_pools(sets, variants, rng)
     with open_chromium(chromium, "the exam") as browser:
-        exam, key, pages = print_exam(browser, pools, title, rng)
+        exam, key, pages = print_exam(browser, pools, heading, rng)
     write_together({key_path: key, out: exam}, force)
     first, *others = pages
     codes = f"versions {first} to {others[-1]}" if others else f"version {first}"
@@ -91,7 +100,7 @@ def _paper(
         f"Wrote {out}: {codes}, of {lengths} pages. {_worth(pools)}, about {minutes:g} minutes.",
         f"Wrote {key_path}. Keep it: no later run will draw these numbers again.",
     ]
-    return "\n".join(lines + _notes_on_order(pools).lines())
+    return "\n".join(lines + _notes_on_text(pools).lines())
 
 
 def _refuse_computers(sets: list[ProblemSet]) -> None:
@@ -108,13 +117,17 @@ def _refuse_computers(sets: list[ProblemSet]) -> None:
         )
 
 
-def _notes_on_order(pools: list[Pool]) -> ExportNotes:
+def _notes_on_text(pools: list[Pool]) -> ExportNotes:
     notes = ExportNotes()
     for pool in pools:
         if any(variant.keeps_order for variant in pool.variants):
             notes.add(
                 pool, "The options keep their order, since the text uses their letters or places."
             )
+        own = pool.problem_set
+        is_told = own.opening.shown and set_path(own.name) != own.path  # ours say nothing needed
+        if is_told and not pool.question.needs_computer:
+            notes.add(pool, "The set's opening text is left out of a question for a calculator.")
     return notes
 
 

@@ -26,6 +26,14 @@ _CODE_LETTERS = "ACDEFHJKMNPRTVWXY3479"  # none that is easily taken for another
 
 
 @dataclass(frozen=True)
+class ExamHeading:
+    """The instructor's own words at the top of an exam."""
+
+    title: str
+    instructions: str = ""
+
+
+@dataclass(frozen=True)
 class ExamQuestion:
     """A question as one version of the exam prints it."""
 
@@ -97,13 +105,14 @@ def exam_versions(pools: list[Pool], rng: random.Random) -> dict[str, list[ExamQ
 
 
 def exam_html(
-    template: str, versions: dict[str, list[ExamQuestion]], title: str, mathjax: str
+    template: str, versions: dict[str, list[ExamQuestion]], heading: ExamHeading, mathjax: str
 ) -> str:
     """Fill in ``exam.html`` or ``exam-key.html``. `mathjax` is the address of that script."""
     questions = [each.variant.question for each in next(iter(versions.values()))]
     return _TEMPLATES.get_template(template).render(
         versions=versions,
-        title=title,
+        title=heading.title,
+        instructions=heading.instructions,
         mathjax=mathjax,
         points=sum(question.points for question in questions),
         minutes=sum(question.minutes for question in questions),

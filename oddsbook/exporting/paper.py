@@ -5,19 +5,19 @@ import random
 from playwright.sync_api import Browser
 
 from oddsbook.errors import UserError
-from oddsbook.exporting.exam_pages import exam_html, exam_versions
+from oddsbook.exporting.exam_pages import ExamHeading, exam_html, exam_versions
 from oddsbook.exporting.pools import Pool
 from oddsbook.printing import mathjax_folder, page_to_print
 
 
 def print_exam(
-    browser: Browser, pools: list[Pool], title: str, rng: random.Random
+    browser: Browser, pools: list[Pool], heading: ExamHeading, rng: random.Random
 ) -> tuple[bytes, bytes, dict[str, int]]:
     """Give the exam, its key, and the number of pages of each version by its code."""
     versions = exam_versions(pools, rng)
     mathjax = (mathjax_folder() / "es5" / "tex-chtml-full.js").as_uri()
-    exam, pages = _print(browser, exam_html("exam.html", versions, title, mathjax))
-    key, _ = _print(browser, exam_html("exam-key.html", versions, title, mathjax))
+    exam, pages = _print(browser, exam_html("exam.html", versions, heading, mathjax))
+    key, _ = _print(browser, exam_html("exam-key.html", versions, heading, mathjax))
     return exam, key, pages
 
 

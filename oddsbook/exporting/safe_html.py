@@ -15,6 +15,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from oddsbook.errors import UserError
 from oddsbook.running.inline import true_minus
+from oddsbook.teaching.authors_markdown import authors_markdown
 
 _CELL = "border-bottom: 1px solid #999; padding: 0.2em 0.7em"
 _LISTING = "background-color: #f4f4f4; color: #111; padding: 0.5em 0.7em; overflow: auto"
@@ -108,11 +109,7 @@ def _image(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
     )
 
 
-PROSE = (
-    MarkdownIt("commonmark", {"html": False})
-    .enable("table")
-    .use(dollarmath_plugin, allow_labels=False, double_inline=True)
-)
+PROSE = authors_markdown()
 _LINE = (
     MarkdownIt("zero")
     .enable(["backticks", "escape"])

@@ -1,7 +1,9 @@
 """Read a deck: a Markdown file with a title, and a slide under each ``##`` heading."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 from oddsbook.errors import UserError
@@ -65,6 +67,7 @@ def read_deck(path: Path) -> Deck:
             f"as in 04-{path.name} for chapter 4."
         )
     deck = Deck(path, chapter, [])
+    _refuse_stray_comments(deck, blocks)
     for block in blocks:
         if block.kind in ("comment", "front-matter"):
             continue
@@ -83,13 +86,33 @@ def read_deck(path: Path) -> Deck:
     return deck
 
 
+def _refuse_stray_comments(deck: Deck, blocks: Sequence[Block]) -> None:
+    """Catch a per cent sign that has wrapped to the start of a line."""
+    for before, block in pairwise(blocks):
+        follows_text = before.kind == "prose" and block.line == before.line + len(
+            before.source.split("\n")
+        )
+        if follows_text and block.source.startswith("%"):
+            problem = "% starts a comment. Join it to the line above, or put a blank line between"
+            raise deck.fault(block.line, problem)
+    for block in blocks:
+        _refuse_stray_comments(deck, block.children)
+
+
 def _check(deck: Deck, top: Block) -> None:
+    unclosed = []  # reported last, since a heading that one has swallowed says more
     for block in top.walk():
         if block.kind in ("prose", "comment") or block.level > 2:
             continue
         if block.kind == "heading" or (block.kind in ("notes", "interactive") and block is not top):
             problem = f"this is inside the {{{top.kind}}} of line {top.line}. Close that first"
             raise deck.fault(block.line, problem)
+        if not re.search(r"\n *(```+|:::+|~~~+)\Z", block.source):
+            problem = (
+                f"{{{block.kind}}} is never closed. Each directive ends with a line of backticks, "
+                "and one that holds another starts and ends with four"
+            )
+            unclosed.append(deck.fault(block.line, problem))
         if block.kind not in DIRECTIVES:
             known = ", ".join(DIRECTIVES)
             raise deck.fault(block.line, f"a deck has no {{{block.kind}}}. It may use {known}")
@@ -100,6 +123,8 @@ def _check(deck: Deck, top: Block) -> None:
             raise deck.fault(block.line, problem)
         if block.kind in ("step", "answer") and block.argument:
             raise deck.fault(block.line, f"the text of {{{block.kind}}} starts on the next line")
+    if unclosed:
+        raise unclosed[0]
 
 
 def _add(deck: Deck, block: Block) -> None:

@@ -55,6 +55,9 @@ def add_commands(subparsers: "_SubParsersAction[ArgumentParser]") -> None:
         metavar="N",
         help=f"of each question, or versions of an exam (default: {', '.join(usual)})",
     )
+    export.add_argument(
+        "--instructions", default="", metavar="TEXT", help="to print at the top of an exam"
+    )
     endings = ", ".join(f"{form.ending} for {name}" for name, form in FORMATS.items())
     export.add_argument("--out", type=Path, required=True, metavar="FILE", help=endings)
     export.add_argument("--force", action="store_true", help="replace the file, and an exam's key")
@@ -78,4 +81,5 @@ def _export(args: Namespace) -> None:
     from oddsbook.teaching.selection import choose_sets
 
     sets = choose_sets(args.sets, args.questions)
-    print(export_sets(sets, args.format, args.out, args.variants, args.title, args.force))
+    options = {name: vars(args)[name] for name in ("variants", "title", "force", "instructions")}
+    print(export_sets(sets, args.format, args.out, **options))

@@ -145,9 +145,12 @@ def read_numbers(numbers: str, name: str, count: int) -> list[int]:
         span = re.fullmatch(r"\s*q?(\d{1,4})(?:\s*-\s*q?(\d{1,4}))?\s*", item)
         first, last = (int(span[1]), int(span[2] or span[1])) if span else (0, 0)
         if not 1 <= first <= last <= count:
+            fault = (
+                f"Cannot use {item.strip()!r}." if item.strip() else "Put no spaces in the list."
+            )
             raise UserError(
                 f"Questions are given as a list such as 1,3-5, and {name} has "
-                f"questions 1 to {count}. Cannot use {item.strip()!r}."
+                f"questions 1 to {count}. {fault}"
             )
         kept.update(range(first, last + 1))
     return sorted(kept)
@@ -163,8 +166,8 @@ def set_source(path: Path) -> str:
     if not path.is_file():
         raise UserError(
             f"There is no problem set {str(path)!r}. "
-            f"Give one of {', '.join(bundled_sets())}, a chapter's quiz such as quiz3, "
-            "or the path of your own."
+            f"Give one of {', '.join(bundled_sets())}, a chapter's quiz from quiz1 to "
+            f"quiz{len(bundled_quizzes())}, or the path of your own."
         )
     return read_text(path, most_megabytes=5, save_as="UTF-8")
 

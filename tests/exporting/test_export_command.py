@@ -51,6 +51,8 @@ def edited(old, new):
         ("ps1", "--format moodle --variants 0 --out a.xml", "from 1 to 100, not 0"),
         ("ps1", "--format paper --variants 101 --out a.pdf", "from 1 to 100, not 101"),
         ("ps1 ps2 ps3 ps4 ps5 ps6 ps7", "--format canvas --variants 99 --out a.zip", "variants 90"),
+        ("quiz22", "--format moodle --out a.xml", "from quiz1 to quiz21"),
+        ("quiz3", "--format moodle --instructions Quiet --out a.xml", "is for --format paper"),
         ("ps99", "--format moodle --out a.xml", "no problem set 'ps99'"),
         ("ps1:44", "--format moodle --out a.xml", "Cannot use '44'"),
         ("ps1:1,3 ps2:4", "--format paper --out a.pdf", "ps1 questions 1, 3. Leave ps1 out."),
@@ -172,3 +174,11 @@ def test_a_fault_in_a_question_is_named(run, old, new, message):
         f"{edited(old, new)}:2,6", options="--format canvas --variants 1 --out a.zip"
     )
     assert status == 1 and message in said and not Path("a.zip").exists()
+
+
+def test_an_author_hears_that_a_calculator_question_loses_the_opening(run):
+    said = [
+        run(each, options="--format moodle --variants 1 --force --out a.xml")[1]
+        for each in (TICKETS, "quiz1:1")
+    ]
+    assert ["opening text is left out" in each for each in said] == [True, False]

@@ -12,7 +12,9 @@ from text2qti.qti import QTI
 from text2qti.quiz import Quiz
 
 from helpers.marking import mark
+from oddsbook.errors import UserError
 from oddsbook.exporting.choices import refers_to_options, split_options
+from oddsbook.exporting.safe_html import prose_html
 from oddsbook.teaching.problem_set import Cell, bundled_sets
 from oddsbook.teaching.set_code import quietly
 from tests.exporting.bank_readers import canvas_accepts, moodle_marks, read_canvas, words
@@ -206,3 +208,15 @@ def test_the_structure_is_that_of_text2qti(tmp_path):
         assert list(other.files.values()) == list(own.files.values())
         for pair, own_pair in zip(other.ranges, own.ranges, strict=False):
             assert list(map(float, pair)) == pytest.approx(list(map(float, own_pair)), abs=1e-4)
+
+
+def test_prices_are_not_maths_and_a_bar_in_maths_ends_no_cell():
+    html = prose_html("It costs $5 and $10.\n\n| What | Value |\n|---|---|\n| $P(y|x)$ | 0.37 |")
+    assert "It costs $5 and $10." in html
+    assert re.findall(r"<td[^>]*>(.*?)</td>", html) == [r"\(P(y\vert{}x)\)", "0.37"]
+
+
+def test_an_option_that_the_marking_lacks_is_refused():
+    task = Cell("Which?\n\n- **a.** One\n- **b.** Two\n- **c.** Three", 1, is_code=False)
+    with pytest.raises(UserError, match="an option c"):
+        split_options([task], ["a", "b"])

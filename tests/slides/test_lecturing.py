@@ -82,6 +82,7 @@ def planted(write, browser):
         r"$\nope$",
         r"\beta",
     ]
+    slides.append("```{step}\n" + "- A line\n" * 12 + "```")
     with Projector(browser, write("".join(f"## A\n\n{text}\n\n" for text in slides))) as projector:
         yield projector
 
@@ -103,22 +104,25 @@ def test_a_full_slide_is_shrunk_to_fit_and_the_checks_find_planted_faults(plante
         "slide 3: LI does not",
         "slide 4: fits only at",
         "slide 5: bad maths: Undefined",
+        "slide 7: fits only at",
         "slide 6: raw markup: \\beta",
     }
     assert ".css" in request
+    assert int(planted.page.locator(".sheet").last.get_attribute("data-shrunk")) >= 75
 
 
 def test_the_pdf_has_a_page_for_each_slide_and_a_second_for_an_answer(
     write, sample_runs, chromium, monkeypatch, tmp_path
 ):
     monkeypatch.setattr(command, "RunCache", lambda *_: sample_runs)
-    source = write(LECTURE).with_suffix(".md")
+    source = write(LECTURE + "## Full\n\n" + "- A line\n" * 20 + "- The end").with_suffix(".md")
     with ThreadPoolExecutor() as pool:  # this module's browser holds this thread's event loop
         arguments = ["slides", str(source), "--out", str(tmp_path / "out"), "--pdf"]
         assert pool.submit(main, arguments).result() == 0
     pages = PdfReader(tmp_path / "out" / "04-mine.pdf").pages
     texts = [" ".join(page.extract_text().split()) for page in pages]
-    assert ["Think of" in text for text in texts] == [False, True, True, False, False]
-    assert ["The odds." in text for text in texts] == [False, False, True, False, False]
-    assert [len(page.images) for page in pages[3:]] == [1, 1]
+    assert ["Think of" in text for text in texts] == [False, True, True, False, False, False]
+    assert ["The odds." in text for text in texts] == [False, False, True, False, False, False]
+    assert [len(page.images) for page in pages[3:5]] == [1, 1]
+    assert "The end" in texts[-1]
     assert "vote" not in "".join(texts)

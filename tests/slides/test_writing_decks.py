@@ -138,6 +138,14 @@ def test_every_name_that_is_listed_can_be_used(write, sample_runs):
         (directive("{code-cell}", "1"), "no {code-cell}"),
         (directive("{notes} soon"), "number of minutes"),
         (directive("{answer} b"), "starts on the next line"),
+        ("{eval}`label and more", "a backtick on each side"),
+        ("![A map](my map.png)", "angle brackets"),
+        (r"$\frac{1}{2$", "has no partner"),
+        ("Words\n---", "line of dashes"),
+        ("---", "line of dashes"),
+        ("[^1]: Source", "no footnotes"),
+        ("[^1]: A longer source", "no footnotes"),
+        ("| a | b |\n|---|---|\n| `x|y` | 1 |", "more cells than"),
     ],
 )
 def test_a_fault_is_named_with_its_line(write, text, message):
@@ -148,6 +156,33 @@ def test_a_fault_is_named_with_its_line(write, text, message):
 def test_notes_left_open_do_not_swallow_the_next_slide(write):
     with pytest.raises(UserError, match=r":8: this is inside the \{notes\} of line 5"):
         write("## A\n\n```{notes} 2\nSay.\n\n## B\n")
+
+
+@pytest.mark.parametrize("outer", ["{step}", "{notes} 2"])
+def test_a_directive_within_another_needs_a_longer_fence(write, outer):
+    inner = directive("{answer}", "Yes.")
+    with pytest.raises(UserError, match=r":6: \{answer\} is never closed.* with four"):
+        write(f"## A\n\n```{outer}\n{inner}```\n\n## B")
+    assert (
+        slide_of(write(f"## A\n\n````{outer}\n{inner}````")).select_one(".answer").p.text == "Yes."
+    )
+
+
+def test_a_per_cent_sign_that_starts_a_line_loses_no_words(write):
+    with pytest.raises(UserError, match=":6: % starts a comment"):
+        write("## A\n\nOf them, 40\n% are students.")
+    assert (
+        slide_of(write("## A\n\nOf them, 40%.\n\n% private")).select_one(".text").text
+        == "Of them, 40%.\n"
+    )
+
+
+def test_prices_are_not_maths_and_a_bar_in_maths_ends_no_cell(write):
+    table = "| What | Value |\n|---|---|\n| $P(y|x)$ | $5 and $10 |\n| `a\\|b` | $7 |"
+    assert cells_of(write(f"## A\n\n{table}"))[1:] == [
+        [r"\(P(y\vert{}x)\)", "$5 and $10"],
+        ["a|b", "$7"],
+    ]
 
 
 class TestTheCommand:

@@ -5,6 +5,8 @@ import shlex
 import shutil
 from pathlib import Path
 
+from pypdf import PdfReader
+
 from oddsbook.cli import main
 from oddsbook.paths import book_root
 from oddsbook.teaching.problem_set import load_set
@@ -64,5 +66,6 @@ def test_the_commands_of_the_teaching_kit_work_as_printed(tmp_path, monkeypatch,
     assert len(list(Path("lectures").glob("*.html"))) == 21
     written = {"take-home/class.ipynb", "quiz3.zip", "quiz3.xml", "midterm-key.pdf", "final.pdf"}
     assert {name for name in written if Path(name).is_file()} == written
+    assert "You have 50 minutes. No notes." in PdfReader("midterm.pdf").pages[0].extract_text()
     midterm, final = map(int, re.findall(r"about (\d+) minutes", capsys.readouterr().out))
     assert 40 <= midterm <= 45 and 90 <= final <= 110  # for periods of 50 and 120

@@ -62,7 +62,7 @@ def test_a_quiz_has_its_name_and_ones_own_file_its_path(tmp_path, monkeypatch):
         (["ps1", "ps11:2"], "no problem set 'ps11'"),
         (["ps1:99"], "ps1 has questions 1 to 8. Cannot use '99'"),
         (["ps1:all"], "Cannot use 'all'"),
-        (["ps1:"], "Cannot use ''"),
+        (["ps1:"], "Put no spaces in the list"),
     ],
 )
 def test_an_unknown_set_or_question_is_named(specs, cause):

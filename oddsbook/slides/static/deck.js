@@ -2,6 +2,8 @@
 window.deckReady = new Promise((resolve) => {
   "use strict";
   const printing = location.search.includes("print-pdf");
+  // Without this class from the start, reveal.js's styles for plain paper would spoil the measuring.
+  document.documentElement.classList.toggle("print-pdf", printing);
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
   const loaded = new Promise((done) => window.addEventListener("load", done));
 
