@@ -5,6 +5,17 @@ import re
 from bs4 import BeautifulSoup, NavigableString, Tag
 
 _NUMBER = re.compile(r"[-−+<> ]*[\d.,]+(e[-+]\d+)?%?")
+_PLAIN = r'<span class="(?:[np]">[^<]*|o">\.)</span>'
+_PLAIN_RUN = re.compile(rf"{_PLAIN}(?: *{_PLAIN})+")
+_TAG = re.compile("<[^>]*>")
+
+
+def join_plain_code(html: str) -> str:
+    """Make one element of each run of names, dots and brackets, which share the text's colour.
+
+    Pygments gives each its own, and they would be a third of all the elements of a chapter.
+    """
+    return _PLAIN_RUN.sub(lambda run: f'<span class="n">{_TAG.sub("", run[0])}</span>', html)
 
 
 def polish(page: BeautifulSoup, front: bool = False) -> None:

@@ -11,7 +11,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 
 from oddsbook.printing import mathjax_folder
-from oddsbook.site.markup import polish
+from oddsbook.site.markup import join_plain_code, polish
 
 STATIC = Path(__file__).with_name("static")
 MATHJAX = "mathjax/tex-chtml-full.js"
@@ -53,7 +53,7 @@ def _prepare_page(
     for kind in ("script_files", "css_files"):
         context[kind][:] = [asset for asset in context[kind] if not _is_unused(asset)]
     if "body" in context:
-        body = BeautifulSoup(context["body"], "html.parser")
+        body = BeautifulSoup(join_plain_code(context["body"]), "html.parser")
         polish(body, front=page == app.config.root_doc)
         app.emit("book-page-body", page, body)
         context["body"] = str(body)
