@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from pybtex.database import Entry, Person, parse_file
+from pybtex.backends.markdown import Backend
+from pybtex.database import Entry, Person
+from pybtex.database.input.bibtex import Parser
 from pybtex.exceptions import PybtexError
 from pybtex.richtext import HRef, Tag, Text
 
@@ -24,7 +26,7 @@ class Bibliography:
         self._works: dict[str, Entry] = {}
         for file in sorted((root / "chapters").rglob("*.bib")):
             try:
-                works = parse_file(str(file), encoding="utf-8-sig").entries
+                works = Parser(encoding="utf-8-sig").parse_file(str(file)).entries
             except PybtexError as error:
                 raise UserError(f"{file.name} is not readable BibTeX: {error}") from None
             if repeated := self._works.keys() & works.keys():
@@ -57,7 +59,7 @@ class Bibliography:
 
     def reference(self, key: str) -> str:
         """Write one work in full, as a line of Markdown."""
-        line = _formatted(self._works[key]).render_as("markdown")
+        line = _formatted(self._works[key]).render(Backend())
         return re.sub(r"\\([.()])", r"\1", line)  # Jupyter would take \( for maths
 
 

@@ -1,5 +1,7 @@
 """Sphinx's HTML builder, changed in how it numbers and places this book's pages."""
 
+from docutils import nodes
+from docutils.utils import new_document
 from sphinx.builders.html import StandaloneHTMLBuilder
 
 from oddsbook.running.page import chapter_number
@@ -17,6 +19,10 @@ class BookBuilder(StandaloneHTMLBuilder):
 
     def _place(self, page: str) -> str:
         return "index" if page == self.config.root_doc else page
+
+    def index_page(self, pagename: str, doctree: nodes.document, title: str) -> None:
+        """Give Sphinx's search index only the title. The book has an index of its own."""
+        super().index_page(pagename, new_document(pagename), title)
 
     def prepare_writing(self, docnames: set[str]) -> None:
         super().prepare_writing(docnames)

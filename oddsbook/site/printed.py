@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import yaml
-from bs4 import BeautifulSoup, Tag
+from bs4 import BeautifulSoup, SoupStrainer, Tag
 from jinja2 import Environment, FileSystemLoader
 
 from oddsbook.site.theme import MATHJAX, MATHJAX_CONFIG, STATIC
@@ -67,7 +67,8 @@ class PrintedBook:
 
 
 def _read_page(file: Path) -> Page:
-    soup = BeautifulSoup(file.read_text(encoding="utf-8"), "html.parser")
+    html = file.read_text(encoding="utf-8")
+    soup = BeautifulSoup(html, "html.parser", parse_only=SoupStrainer("article"))
     body = soup.select("article.bd-article")[0]
     for screen_only in body.select(_SCREEN_ONLY):
         screen_only.decompose()

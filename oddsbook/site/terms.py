@@ -1,6 +1,7 @@
 """Give each entry of the glossary an anchor, and link the book's terms to it."""
 
 import re
+from functools import lru_cache
 from pathlib import PurePath
 
 from bs4 import BeautifulSoup, NavigableString, Tag
@@ -77,6 +78,7 @@ def _teaches(app: Sphinx, page: str) -> bool:
     return page != app.config.root_doc and PurePath(page).name not in LOOK_UP_PAGES
 
 
+@lru_cache(maxsize=1)
 def _headwords(app: Sphinx) -> list[str]:
     """List the bold words that open the glossary's paragraphs."""
     return [

@@ -11,7 +11,6 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
 from functools import cache
 from importlib import metadata
 from importlib.util import resolve_name
@@ -153,17 +152,17 @@ def _reached(names: set[str]) -> set[Path]:
     return files
 
 
-def _imports(path: Path, package: str) -> Iterator[str]:
+@cache
+def _imports(path: Path, package: str) -> tuple[str, ...]:
     """List the dotted names within `helpers` that a file imports, be they modules or not."""
+    names = []
     for node in ast.walk(ast.parse(path.read_bytes())):
         if isinstance(node, ast.Import):
-            names = [alias.name for alias in node.names]
+            names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
             module = resolve_name("." * node.level + (node.module or ""), package)
-            names = [f"{module}.{alias.name}" for alias in node.names]
-        else:
-            continue
-        yield from (name for name in names if name.startswith("helpers."))
+            names += [f"{module}.{alias.name}" for alias in node.names]
+    return tuple(name for name in names if name.startswith("helpers."))
 
 
 def _lazy_loader() -> dict[str, bytes]:
