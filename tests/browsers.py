@@ -1,6 +1,7 @@
 """Real browsers for the tests: Chromium and Firefox as they are installed on PATH."""
 
 import os
+import re
 import shutil
 import threading
 from contextlib import contextmanager
@@ -8,6 +9,8 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+
+from tests.axe import serious_violations
 
 PROGRAMS = {
     "chromium": ["chromium", "chromium-browser", "google-chrome", "chrome"],
@@ -17,14 +20,16 @@ PHONE = {"width": 375, "height": 667}
 DESKTOP = {"width": 1280, "height": 800}
 PATIENCE_MS = 120_000
 
-AXE = """async options => (await axe.run(options)).violations
-    .filter(rule => ["serious", "critical"].includes(rule.impact))
-    .map(rule => `${rule.id}: ${rule.nodes.slice(0, 3).map(node => node.html.slice(0, 150))}`)"""
-AXE_OPTIONS = {
-    "preload": False,  # axe would ask for the theme's imported style sheet at the wrong address
-    "resultTypes": ["violations"],
-    "rules": {"label-content-name-mismatch": {"enabled": True}},
-}
+# Chromium without its window. It opens a tab in a fraction of the time, so it is used if installed.
+HEADLESS_SHELL = "chromium-headless-shell"
+# Whole Chromium would start two more processes for each tab, to draw an address bar and as a spare.
+# The switch replaces Playwright's own, so from PaintHolding on it repeats that one's features.
+LEAN_CHROMIUM = (
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess,"
+    "PaintHolding,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,"
+    "DialMediaRouteProvider,GlobalMediaControls,LensOverlay,MediaRouter,Translate,AimEnabled,"
+    "ThirdPartyStoragePartitioning,OptimizationHints,NetworkTimeServiceQuerying"
+)
 
 
 def find_program(engine):
@@ -57,7 +62,9 @@ def driver():
 @pytest.fixture(scope="module")
 def browser(chromium, driver):
     """Headless Chromium."""
-    with driver.chromium.launch(executable_path=chromium) as launched:
+    shell = shutil.which(HEADLESS_SHELL)
+    program, switches = (shell, []) if shell else (chromium, [LEAN_CHROMIUM])
+    with driver.chromium.launch(executable_path=program, args=switches) as launched:
         yield launched
 
 
@@ -100,7 +107,8 @@ class Visit:
         self.page.set_default_timeout(PATIENCE_MS)
         self.page.on("pageerror", lambda error: self.problems.append(f"script error: {error}"))
         self.page.on("console", self._note_console)
-        self.page.route(lambda url: not url.startswith((origin, "data:", "blob:")), self._block)
+        # Playwright tests a pattern itself, where it would ask Python about every request.
+        self.page.route(re.compile(f"^(?!{re.escape(origin)}|data:|blob:)"), self._block)
 
     def __enter__(self):
         return self
@@ -126,8 +134,4 @@ class Visit:
 
     def violations(self, **options):
         """List what axe-core calls serious or critical."""
-        from axe_playwright_python.base import AXE_SCRIPT
-
-        for frame in self.page.frames:
-            frame.evaluate(f"() => {{ if (!window.axe) {{ {AXE_SCRIPT} }} }}")
-        return self.page.evaluate(AXE, AXE_OPTIONS | options)
+        return serious_violations(self.page, **options)

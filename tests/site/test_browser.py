@@ -1,8 +1,10 @@
 """The real site in a real browser."""
 
 import pytest
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
+from tests.axe import OPTIONS, QUICK_AXE, load_axe
 from tests.browsers import DESKTOP, PHONE, Visit
 
 SCROLLBAR = 15  # pixels that a real window loses, and a headless one does not
@@ -25,6 +27,11 @@ UNREADABLE = """() => [...document.querySelectorAll("article figure img:not(.fro
     .filter(image => image.naturalWidth > 6.2 * 128 || image.getBoundingClientRect().left
         < (image.closest(".text_html")?.getBoundingClientRect().left ?? 0) - 1)
     .map(image => image.alt)"""
+EVERY_RESULT = """async options => {
+    const found = await axe.run(options);
+    return JSON.stringify(["passes", "incomplete", "violations"].map(
+        kind => found[kind].map(rule => [kind, rule.id, rule.nodes])));
+}"""
 
 
 @pytest.fixture
@@ -75,6 +82,34 @@ def test_the_checks_find_planted_faults(visit):
     assert len(page.evaluate(UNREADABLE)) == 1
     assert visit.violations(runOnly=["color-contrast"], rules={})
     assert visit.problems == ["script error: planted"]
+
+
+def test_a_request_outside_the_site_is_noted_and_stopped(browser, site_url):
+    with Visit(browser, f"{site_url}chapters/") as visit:
+        assert visit.page.goto(f"{site_url}chapters/data.html").ok
+        assert f"another host: {site_url}_static/colours.css" in str(visit.problems)
+        assert visit.page.evaluate("typeof markAnswer") == "undefined"
+
+
+def test_quick_axe_gives_plain_axes_results_and_colours(browser, site_url):
+    def results(script):
+        with Visit(browser, site_url) as visit:
+            page = visit.open("chapters/logs-and-exponents.html")
+            page.evaluate(
+                """() => {
+                const [first, second] = document.querySelectorAll("article section");
+                first.replaceChildren(second);
+                second.insertAdjacentHTML("beforeend",
+                    `<p style="color: rgb(0 0 0 / 40%); background: oklch(0.9 0.1 90)">Faint
+                     <b style="opacity: 0.5; color: #c00; text-shadow: 0 0 2px #00f">red</b></p>`);
+            }"""
+            )
+            load_axe(page, script)
+            return page.evaluate(EVERY_RESULT, {"rules": OPTIONS["rules"], "preload": False})
+
+    plain = results(AXE_SCRIPT)
+    assert '"violations","color-contrast"' in plain and plain.count("contrastRatio") > 50
+    assert results(QUICK_AXE) == plain
 
 
 def test_the_menus_open_on_a_phone(visit):
