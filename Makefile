@@ -4,8 +4,9 @@ PORT ?= 8000
 VENV ?= .venv
 BIN := $(VENV)/bin
 # One thread a worker: the matrices are small, and the workers already fill the cores.
-PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 \
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadgroup
+# Bytecode is kept, or each worker and kernel would compile the code again.
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= \
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder
 # Tests that are cheap and reach far. test_committed.py runs each page whose stored run is stale.
 QUICK := helpers tests/marking tests/practice tests/exercises tests/plots \
 	tests/models/test_against_r.py tests/running/test_page.py tests/running/test_inline.py \

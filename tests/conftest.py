@@ -1,13 +1,22 @@
 """Settings and fixtures that every test shares."""
 
+import gc
+import os
+from pathlib import Path
+
 import matplotlib
 import pytest
 from hypothesis import HealthCheck, settings
 
-from oddsbook.paths import book_root, work_folder
+from oddsbook.paths import work_folder
 from oddsbook.running.book import Book
 from oddsbook.running.cache import RunCache
 from tests.browsers import browser, chromium, driver, each_browser, firefox  # noqa: F401
+from tests.real_book import BOOK
+from tests.scheduling import (  # noqa: F401
+    pytest_collection_modifyitems,
+    pytest_xdist_auto_num_workers,
+)
 
 # The same examples on every run, and no verdict that depends on the speed of the machine.
 settings.register_profile(
@@ -33,22 +42,22 @@ def pytest_ignore_collect(collection_path):
     return collection_path.suffix == ".ipynb" or None
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """Under ``--dist loadgroup``, keep in one worker the tests that share something.
+def pytest_configure():
+    """Pass startup/ on to the workers, and to the kernels and commands that they start."""
+    folders = os.environ.get("PYTHONPATH", "").split(os.pathsep)
+    startup = str(Path(__file__).with_name("startup"))
+    os.environ["PYTHONPATH"] = os.pathsep.join(dict.fromkeys(filter(None, [*folders, startup])))
 
-    A notebook's cells share a kernel, and a module's tests its fixtures.
-    """
-    for item in items:
-        file = item.nodeid.partition("::")[0]
-        if not item.get_closest_marker("xdist_group"):
-            item.add_marker(pytest.mark.xdist_group(file))
+
+def pytest_collection_finish():
+    """Spare the garbage collector the libraries and the tests, which last the whole session."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")
 def runs():
     """The runs of the book's own pages, which the tests share with each other and with builds."""
-    return RunCache(Book(book_root()), work_folder())
+    return RunCache(BOOK, work_folder())
 
 
 @pytest.fixture(scope="session")

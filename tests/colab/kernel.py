@@ -14,9 +14,10 @@ ENVIRONMENT = Path(__file__).parents[2] / ".venv-colab"
 
 # The kernel's own channels are made in C, and so are not caught by the hook.
 _LAUNCH = """
-import sys
+import gc, sys
 from importlib.util import find_spec
 
+gc.set_threshold(50_000)
 assert not any(map(find_spec, ["oddsbook", "helpers", "lazy_loader"]))
 
 def offline(event, args):

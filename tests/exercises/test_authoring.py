@@ -11,7 +11,7 @@ from oddsbook.exercises.in_kernel import marking_data
 from oddsbook.exercises.objectives import objectives_table
 from oddsbook.running.execution import PageRun
 from oddsbook.teaching.problem_set import load_set
-from tests.practice.exercises import BOOK
+from tests.real_book import BOOK
 
 EXERCISE = """
 ```{{exercise-start}} A title

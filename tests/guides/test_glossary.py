@@ -6,11 +6,9 @@ import pytest
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from oddsbook.paths import book_root
-from oddsbook.running.book import Book
 from oddsbook.running.page import Page
+from tests.real_book import BOOK
 
-BOOK = Book(book_root())
 LESSONS = [name for name in BOOK.names() if name[0].isdigit() or name == "logs-and-exponents"]
 ENTRY = re.compile(r"^\*\*(.+?)\.\*\* (.+?)\n$", re.M | re.S)
 ENTRIES = ENTRY.findall(BOOK.page("glossary").source + "\n")

@@ -4,11 +4,9 @@ import re
 
 import pytest
 
-from oddsbook.paths import book_root
-from oddsbook.running.book import Book
 from oddsbook.teaching.problem_set import load_set
+from tests.real_book import BOOK
 
-BOOK = Book(book_root())
 CHAPTERS = {page.chapter: page for page in map(BOOK.page, BOOK.names()) if page.chapter}
 ROUTES = ["Social science", "Epidemiology", "A classical course"]
 

@@ -8,10 +8,8 @@ import pytest
 from ruff.__main__ import find_ruff_bin
 
 from helpers.marking import AUTHORS_NAMES
-from oddsbook.paths import book_root
-from oddsbook.running.book import Book
+from tests.real_book import BOOK
 
-BOOK = Book(book_root())
 CODE_CELL = re.compile(r"^```\{code-cell\}[^\n]*\n(.*?)^```$", re.M | re.S)
 QUOTED_PAGE = re.compile(r"^(`{4,})\w*\n.*?^\1$", re.M | re.S)
 # A cell may import where it needs to, and may end with a bare value in order to show it.

@@ -13,11 +13,10 @@ import pytest
 
 from oddsbook.notebooks.convert import convert, fingerprint
 from oddsbook.notebooks.generate import is_current, regenerate
-from oddsbook.paths import book_root
 from oddsbook.running.book import Book
 from oddsbook.running.cache import RunCache
+from tests.real_book import BOOK
 
-BOOK = Book(book_root())
 REMEDY = "run: oddsbook notebooks"
 
 

@@ -4,10 +4,8 @@ import json
 
 from helpers.marking import scheme_from_json
 from oddsbook.exercises.in_notebook import GENERATED
-from oddsbook.paths import book_root
-from oddsbook.running.book import Book
+from tests.real_book import BOOK
 
-BOOK = Book(book_root())
 EXERCISES = {each.id: each for name in BOOK.names() for each in BOOK.page(name).exercises}
 SCHEMES = {
     record["id"]: scheme_from_json(record["scheme"])

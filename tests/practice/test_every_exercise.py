@@ -10,7 +10,8 @@ import pytest
 from helpers import check
 from helpers.marking import ChoiceScheme, NumberScheme, WrittenScheme
 from oddsbook.running.page import chapter_number
-from tests.practice.exercises import BOOK, EXERCISES, SCHEMES
+from tests.practice.exercises import EXERCISES, SCHEMES
+from tests.real_book import BOOK
 
 DECIMALS = {"the nearest whole number": 0, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 MODULES = [

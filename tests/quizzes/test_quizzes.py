@@ -13,16 +13,14 @@ import pytest
 
 from helpers.marking import mark
 from helpers.marking.authoring import DRIFT
-from oddsbook.paths import book_root
-from oddsbook.running.book import Book
 from oddsbook.running.page import chapter_number
 from oddsbook.teaching.exhibits import try_exhibits
 from oddsbook.teaching.problem_set import bundled_quizzes, load_set
 from oddsbook.teaching.reading import find_reading
 from oddsbook.teaching.variant import draw_variant
+from tests.real_book import BOOK
 
 DRAWS = int(os.environ.get("ODDSBOOK_COPIES", 40))
-BOOK = Book(book_root())
 CHAPTERS = {number: name for name in BOOK.names() if (number := chapter_number(name))}
 OPTION = re.compile(r"^- \*\*([a-z])\.\*\* (.*(?:\n +\S.*)*)", re.MULTILINE)
 # What a drawn number can do to a sentence.

@@ -5,19 +5,18 @@ import pytest
 import helpers
 from helpers import datasets
 from oddsbook.errors import UserError
-from oddsbook.paths import book_root
-from oddsbook.running.book import Book
 from oddsbook.running.docstrings import entry
 from oddsbook.running.generated import expand
+from tests.real_book import BOOK
 
 
 def test_the_data_page_has_every_data_set():
-    lines = expand("<!-- generated: data -->", Book(book_root())).splitlines()
+    lines = expand("<!-- generated: data -->", BOOK).splitlines()
     assert [line[3:] for line in lines if line.startswith("## ")] == datasets.names()
 
 
 def test_the_reference_has_every_public_name():
-    text = expand("<!-- generated: helpers -->", Book(book_root()))
+    text = expand("<!-- generated: helpers -->", BOOK)
     names = {*helpers.__all__, "Fit.predict", "plots.use_theme"} - {"plots"}
     assert [name for name in names if f"# `{name}`\n" not in text] == []
     assert "# `simulation." in text and "# `remedies." in text
@@ -26,7 +25,7 @@ def test_the_reference_has_every_public_name():
 
 def test_an_unknown_marker_is_an_error():
     with pytest.raises(UserError, match="names none of data, helpers"):
-        expand("<!-- generated: date -->", Book(book_root()))
+        expand("<!-- generated: date -->", BOOK)
 
 
 def test_a_docstring_becomes_markdown():

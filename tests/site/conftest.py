@@ -141,4 +141,10 @@ def pytest_generate_tests(metafunc):
     if "page_path" in metafunc.fixturenames:
         toc = yaml.safe_load((book_root() / "_toc.yml").read_text(encoding="utf-8"))
         paths = [f"{entry['file']}.html" for part in toc["parts"] for entry in part["chapters"]]
-        metafunc.parametrize("page_path", ["index.html", *paths], ids=lambda path: Path(path).stem)
+        # A browser takes seconds over a page, so the workers share those pages out.
+        is_slow = "browser" in metafunc.fixturenames
+        pages = [
+            pytest.param(path, id=Path(path).stem, marks=[pytest.mark.xdist_group(path)] * is_slow)
+            for path in ["index.html", *paths]
+        ]
+        metafunc.parametrize("page_path", pages)

@@ -16,7 +16,8 @@ from oddsbook.teaching.marks import mark_file
 from oddsbook.teaching.roster import Student
 from oddsbook.teaching.submission import Receipt, Submission
 from tests.browsers import PHONE, Visit
-from tests.practice.exercises import BOOK, EXERCISES, SCHEMES
+from tests.practice.exercises import EXERCISES, SCHEMES
+from tests.real_book import BOOK
 
 SHORT = "chapters/logs-and-exponents.html"
 CHAPTER = "chapters/01-probability-and-odds.html"

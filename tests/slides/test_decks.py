@@ -5,15 +5,13 @@ import re
 import pytest
 from bs4 import BeautifulSoup
 
-from oddsbook.paths import book_root
-from oddsbook.running.book import Book
 from oddsbook.running.inline import fill_roles
 from oddsbook.running.page import chapter_number
 from oddsbook.slides.deck import bundled_decks, read_deck
 from oddsbook.slides.layout import write_deck
+from tests.real_book import BOOK
 from tests.slides.projector import Projector
 
-BOOK = Book(book_root())
 DECKS = bundled_decks(BOOK.root)
 
 
