@@ -16,7 +16,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parent.parent
-FOLDERS = ["chapters", "notebooks", "assignments", "data", "helpers", "oddsbook"]
+FOLDERS = ["chapters", "notebooks", "assignments", "slides", "data", "helpers", "oddsbook"]
 CELL = "```{code-cell} ipython3\n1 + 1\n```"
 
 
