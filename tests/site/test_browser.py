@@ -95,6 +95,8 @@ def test_quick_axe_gives_plain_axes_results_and_colours(browser, site_url):
     def results(script):
         with Visit(browser, site_url) as visit:
             page = visit.open("chapters/logs-and-exponents.html")
+            # The results quote the page, and the theme rewrites this element on a timer.
+            page.locator(".pst-async-banner-revealer[style*=auto]").wait_for(state="attached")
             page.evaluate(
                 """() => {
                 const [first, second] = document.querySelectorAll("article section");
