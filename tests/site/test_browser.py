@@ -127,6 +127,22 @@ def test_the_menus_open_on_a_phone(visit):
     expect(page.locator("#exercises > h2")).to_be_in_viewport()
 
 
+@pytest.mark.parametrize("width", [320, PHONE["width"]])
+def test_every_button_of_the_header_is_within_reach_on_a_phone(visit, width):
+    visit.page.set_viewport_size(PHONE | {"width": width})
+    page = visit.open("chapters/01-probability-and-odds.html")
+    # The two that appear once _config.yml names a repository.
+    page.locator(".page-actions").evaluate(
+        """actions => actions.insertAdjacentHTML("beforeend",
+            `<a href="#"><i class="fa-solid fa-play"></i> Colab</a>
+             <a href="#" aria-label="Repository"><i class="fa-solid fa-code-branch"></i></a>`)"""
+    )
+    buttons = page.locator(".bd-header-article :is(a, button):visible").all()
+    assert len(buttons) == 8
+    for button in buttons:
+        expect(button).to_be_in_viewport(ratio=1)
+
+
 def test_nothing_floats_over_the_sliders_on_a_phone(visit):
     visit.page.set_viewport_size(PHONE)
     page = visit.open("chapters/09-multinomial-logit.html")
