@@ -56,7 +56,24 @@ references:
   id53: williams2016
   id54: wood2017
 04-interpreting-coefficients:
+  ex-decade-odds-ratio: ex-fifteen-years-older
   ex-college-average-effect: ex-two-children-effect
   ex-distance-contrast: ex-high-arsenic-contrast
 10-ordinal-logit:
-  ex-ordinal-interaction: ex-ordinal-tower-influence
+  ex-ordinal-tower-influence: ex-ordinal-terrace-influence
+  ex-ordinal-interaction: ex-ordinal-terrace-influence
+06-curves-and-interactions:
+  ex-second-difference-wells: ex-second-difference-walk
+08-the-latent-variable:
+  ex-collapsed-odds-ratio: ex-collapse-a-trial
+09-multinomial-logit:
+  ex-multinomial-count: ex-multinomial-six-regions
+  ex-multinomial-by-hand: ex-part-time-by-hand
+12-the-dichotomization-pitfall:
+  ex-pressure-cut: ex-very-high-pressure
+13-keep-the-outcome-continuous:
+  ex-usual-errors-fail: ex-usual-errors-coverage
+15-contingency-tables:
+  ex-fisher-nine-cases: ex-fisher-smokers
+18-survey-samples:
+  ex-canada-religion-gap: ex-religion-within-provinces

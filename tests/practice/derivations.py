@@ -81,7 +81,7 @@ def _shares_by_motherhood():
 
 
 def log_wage_ratio():
-    return np.exp(0.08) ** 4
+    return np.exp(0.08) ** 4, [1.08**4]
 
 
 def log_of_a_fall():
@@ -148,9 +148,10 @@ def any_damage():
     return right, [fit.predict(launch).iloc[0] for fit in wrong]
 
 
-def decade_odds_ratio():
-    alone = np.exp(10 * _logit("worked ~ age", load("mroz")).params["age"])
-    return np.exp(fit_logit(WORKED, load("mroz")).params["age"]) ** 10, [alone]
+def fifteen_years_older():
+    alone = np.exp(15 * _logit("worked ~ age", load("mroz")).params["age"])
+    slope = fit_logit(WORKED, load("mroz")).params["age"]
+    return np.exp(slope) ** 15, [alone, -15 * slope, 1 + 15 * slope]
 
 
 def mother_probability():
@@ -173,7 +174,11 @@ def high_arsenic_contrast():
         _estimate(fit.contrast("distance", 50, 150, at=at))
         for at in [{"arsenic": 5}, {"arsenic": _wells()["arsenic"].mean()}, None]
     )
-    return right, [*wrong, 100 * _estimate(fit.marginal_effects(["distance"]))]
+    slopes = [
+        100 * _estimate(fit.marginal_effects(["distance"], at=at))
+        for at in [None, {"arsenic": 5, "distance": 100}, {"arsenic": 5}]
+    ]
+    return right, [*wrong, *slopes]
 
 
 def berkeley_adjusted():
@@ -181,7 +186,12 @@ def berkeley_adjusted():
     fit = smf.glm("admitted + rejected ~ gender + department", table, family=families.Binomial())
     unweighted = smf.ols("np.log(admitted / rejected) ~ gender + department", table)
     right, wrong = (np.exp(each.fit().params["gender[T.female]"]) for each in (fit, unweighted))
-    return right, [wrong]
+    adjusted = [
+        fit_logit("admitted ~ gender + department", table, trials="applicants", link=link).params
+        for link in ["logit", "probit"]
+    ]
+    slope, probit = (params["gender[T.female]"] for params in adjusted)
+    return right, [wrong, 1 + slope, np.exp(probit)]
 
 
 def wald_upper_limit():
@@ -233,13 +243,18 @@ def education_through_product():
     return (slopes * steepness).mean(), [slopes.mean() * steepness.mean(), additive]
 
 
-def second_difference_wells():
-    def second(wells):
-        fit = _logit(WALK, _wells())
-        none, ten = (_change(fit, wells.assign(education=e), "distance100", 0, 1) for e in (0, 10))
+def second_difference_walk():
+    def second(wells, model=_logit):
+        fit, levels = model(WALK, _wells()), [wells.assign(education=e) for e in (0, 10)]
+        none, ten = (_change(fit, rows, "distance100", 0, 1.5) for rows in levels)
         return (ten - none).mean()
 
-    return second(_wells()), [second(_wells().assign(arsenic=1))]
+    walk = fit_logit(WALK, _wells())
+    none, ten = (
+        _estimate(walk.marginal_effects(["distance100"], at={"education": e})) for e in (0, 10)
+    )
+    wrong = [second(_wells().assign(arsenic=1)), second(_wells(), _probit), 1.5 * (ten - none)]
+    return second(_wells()), wrong
 
 
 def ideology_odds_ratio():
@@ -286,9 +301,10 @@ def probit_probability():
     return stats.norm.sf(0, loc=-0.5 + 0.3 * 5), [expit(1.6), expit(np.pi / 3**0.5)]
 
 
-def collapsed_odds_ratio():
-    untreated = np.array([0.2, 0.8])
-    return _odds(expit(logit(untreated) + np.log(4)).mean()) / _odds(untreated.mean())
+def collapse_a_trial():
+    untreated = np.array([0.2, 0.6])
+    treated = _odds(expit(logit(untreated) + np.log(4)).mean())
+    return treated / _odds(untreated.mean()), [treated]
 
 
 def slope_ratio_groups():
@@ -302,19 +318,23 @@ def fixed_scale_college():
     return _logit(WORKED, women).params["wife_college[T.yes]"]
 
 
-def multinomial_count():
-    return (5 - 1) * (1 + 1 + (4 - 1))
+def multinomial_six_regions():
+    return (5 - 1) * (1 + 1 + (6 - 1)), [5 * 6, 4 * 2]
 
 
-def multinomial_by_hand():
+def part_time_by_hand():
     women, her = load("womenlf"), _row(children="absent", husband_income=20)
-    place = list(women["work"].cat.categories).index("full time")
-    return _mnlogit(WORK, women).predict(her).iloc[0, place]
+    place = list(women["work"].cat.categories).index("part time")
+    against_the_rest = _logit(WORK, women.assign(work=1 * (women["work"] == "part time")))
+    return _mnlogit(WORK, women).predict(her).iloc[0, place], [against_the_rest.predict(her)[0]]
 
 
 def multinomial_rebase():
-    fit = fit_multinomial("vote ~ blair + age", load("beps"), reference="Liberal Democrat")
-    return np.exp(_estimate(fit.coefficients().query("term == 'blair' and outcome == 'Labour'")))
+    def ratio(formula):
+        rows = fit_multinomial(formula, load("beps"), reference="Liberal Democrat").coefficients()
+        return np.exp(_estimate(rows.query("term == 'blair' and outcome == 'Labour'")))
+
+    return ratio("vote ~ blair + age"), [ratio("vote ~ blair")]
 
 
 def multinomial_region():
@@ -362,17 +382,15 @@ def ordinal_probit():
     return np.exp(fit.params["influence[T.high]"])
 
 
-def ordinal_tower_influence():
-    crossed, towers = SATISFACTION + " + influence:dwelling", _tenants().assign(dwelling="tower")
-    right, *wrong = (
-        _change(fit, towers, "influence", "low", "high")[2].mean()
-        for fit in (
-            _ordered(crossed, _tenants()),
-            _ordered(crossed, _tenants(), "probit"),
-            _mnlogit(crossed, _tenants()),
-        )
-    )
-    return right, wrong
+def ordinal_terrace_influence():
+    def gain(fit, rows):
+        return _change(fit, rows.assign(dwelling="terrace"), "influence", "low", "high")[2].mean()
+
+    crossed, tenants = SATISFACTION + " + influence:dwelling", _tenants()
+    fit = _ordered(crossed, tenants)
+    others = [_ordered(crossed, tenants, "probit"), _mnlogit(crossed, tenants)]
+    wrong = [gain(fit, load("housing")), gain(fit, tenants.query("dwelling == 'terrace'"))]
+    return gain(fit, tenants), [*wrong, *(gain(other, tenants) for other in others)]
 
 
 def brant_df():
@@ -428,13 +446,16 @@ def product_term_price():
     return fit_logit("passed ~ x * w", large).params["x:w"], [probit]
 
 
-def pressure_cut():
+def very_high_pressure():
+    def ratio(people):
+        return np.exp(_logit("I(1 * (systolic >= 170)) ~ sex + age", people).params.iloc[1])
+
     measured = load("nhanes").dropna(subset="systolic")
-    return np.exp(_logit("I(1 * (systolic >= 140)) ~ sex + age", measured).params.iloc[1])
+    return ratio(measured), [ratio(measured.dropna(subset="bmi")), ratio(measured.dropna())]
 
 
 def convert_a_slope():
-    return np.exp(4 * stats.logistic.std() / 12)
+    return np.exp(4 * stats.logistic.std() / 12), [np.exp(4 * 1.7 / 12), stats.logistic.std()]
 
 
 def pass_rate_by_hand():
@@ -499,11 +520,11 @@ def spread_alone():
     return power, np.sqrt(power * (1 - power) / 2000)
 
 
-def usual_errors_fail():
+def usual_errors_coverage():
     rng = np.random.default_rng(0)
     control, treated = rng.logistic(0, 1, (10_000, 170)), rng.logistic(0, 3, (10_000, 30))
     coverage = (stats.ttest_ind(control, treated, axis=1).pvalue > 0.05).mean()
-    return coverage, np.sqrt(coverage * (1 - coverage) / 300)
+    return coverage, np.sqrt(coverage * (1 - coverage) / 1000)
 
 
 def posterior_share():
@@ -513,4 +534,4 @@ def posterior_share():
     return (draws["scale: x"] < np.log(0.5)).mean(), 0
 
 
-SIMULATED = {"spread-alone", "usual-errors-fail", "posterior-share"}
+SIMULATED = {"spread-alone", "usual-errors-coverage", "posterior-share"}

@@ -27,10 +27,13 @@ def wilson_department_b():
     return upper(method="wilson").high, [upper(method="exact").high, upper(method="wilsoncc").high]
 
 
-def fisher_nine_cases():
-    a, b, c, d = list(_drinking_tables())[1]
+def fisher_smokers():
+    rows = load("esoph").query("age == '35-44'")
+    smokers, counts = rows["tobacco"] >= "10-19", rows[["cases", "controls"]]
+    a, b, c, d = *counts[smokers].sum(), *counts[~smokers].sum()
     ways = np.array([comb(a + b, k) * comb(c + d, a + c - k) for k in range(a + c + 1)])
-    return ways[ways <= ways[a]].sum() / ways.sum(), [ways[a] / ways.sum()]
+    chances = ways / ways.sum()
+    return chances[ways <= ways[a]].sum(), [chances[a], chances[a:].sum()]
 
 
 def drinking_by_age():

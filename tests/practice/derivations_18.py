@@ -41,15 +41,22 @@ def older_hispanic_men():
     return error(people), [error(people[inside]), error(people.assign(stratum=1))]
 
 
-def canada_religion_gap():
+def religion_within_provinces():
     canada = load("canada")
     weights = canada["weight"] / canada["weight"].mean()
-    family = sm.families.Binomial()
-    fit = smf.glm("ban ~ gender + religion", canada, family=family, var_weights=weights).fit()
-    very, none = (fit.predict(canada.assign(religion=level)) for level in ["very", "not at all"])
-    right = np.average(very - none, weights=weights)
+
+    def gaps(family):
+        fit = smf.glm("ban ~ religion + province", canada, family=family, var_weights=weights).fit()
+        very, none = (fit.predict(canada.assign(religion=at)) for at in ["very", "not at all"])
+        return very - none
+
+    logit, probit = sm.families.Binomial(), sm.families.Binomial(sm.families.links.Probit())
+    right, *wrong = (
+        np.average(gaps(family), weights=weights)
+        for family in [logit, probit, sm.families.Gaussian()]
+    )
     shares = canada.groupby("religion", observed=True)["ban"].mean()
-    return right, [-right, fit.params["religion[T.very]"], shares["very"] - shares["not at all"]]
+    return right, [*wrong, -right, gaps(logit).mean(), shares["very"] - shares["not at all"]]
 
 
 def lost_to_follow_up():

@@ -1,6 +1,7 @@
 """What `check` shows, and the answers that it once marked wrongly."""
 
 import json
+import math
 from pathlib import Path
 
 import pytest
@@ -23,6 +24,8 @@ def test_a_released_notebook_is_marked_against_the_question_that_it_asks(name, r
         ("vanishing-cut", 59.5, None),
         ("pressure-cut", 1.13, None),
         ("pressure-cut", 1.15, None),
+        ("usual-errors-coverage", 0.572, None),  # the intervals that contain 0, not the truth
+        ("sensitivity-at-forty", 0.705, "share-of-unvisited"),
         ("product-term-price", 0.59, None),
         ("spread-alone", 0.49, "effect-left-in"),
         ("spread-alone", 0.43, "complement"),
@@ -43,6 +46,10 @@ def test_a_wrong_answer_is_wrong_and_named_if_it_can_be(name, answer, mistake):
     assert (feedback.status, feedback.mistake) == ("wrong", mistake)
 
 
+def test_the_coefficients_of_a_printed_summary_are_precise_enough():
+    assert check("any-damage", 1 / (1 + math.exp(0.2322 * 60 - 15.0429))).status == "right"
+
+
 def test_a_replaced_exercise_says_so():
     for name in RELEASED.keys() - SCHEMES.keys():
         assert "newer version" in check(name, RELEASED[name]).message
@@ -55,9 +62,9 @@ def test_the_answer_that_was_marked_is_shown_as_text():
 
 
 def test_the_call_that_check_mentions_shows_the_whole_solution():
-    call = check("pressure-cut", 2).message.split("`")[-2]
+    call = check("very-high-pressure", 2).message.split("`")[-2]
     shown = eval(call)._repr_markdown_()
-    assert shown.startswith("**Solution 12.7.**\n\n**Answer: 1.14.**")
+    assert shown.startswith("**Solution 12.7.**\n\n**Answer: 1.47.**")
     assert "cutpoint_sweep(" in shown and "it goes with age" in shown
     assert "Mistake(" not in shown and "{eval}" not in shown
 
