@@ -87,10 +87,11 @@ def forest(table: ModelTable | Any, *, ax: Axes | None = None) -> Axes:
     if points.empty:
         raise DataError("This table has no comparison to draw. Try show='marginal_effects'.")
     bottom, is_ratio = points["y"].max() + 0.7, table.measure.is_ratio
+    note = textwrap.wrap(table.product_note, 44)
     if ax is None:
         letters = max(len(line) for _, text, _ in names for line in text.splitlines())
         width = max(6, 2.2 + 0.075 * (letters + points["text"].str.len().max()))
-        size = (width, 0.9 + 0.22 * (bottom + len(table.columns)))
+        size = (width, 0.9 + 0.22 * (bottom + len(table.columns) + len(note)))
         ax = plt.subplots(figsize=size, layout="constrained")[1]
     keys = []
     for j, rows in points.dropna(subset="estimate").groupby("column"):
@@ -109,7 +110,7 @@ def forest(table: ModelTable | Any, *, ax: Axes | None = None) -> Axes:
     title = (
         table.measure.axis + f"\nwith {table.level * 100:g}% interval" + is_ratio * ", log scale"
     )
-    ax.set_xlabel(title, fontsize=10)
+    ax.set_xlabel("\n".join([title, "", *note]).rstrip(), fontsize=10)
     ax.tick_params(axis="x", labelsize=10)
     ax.set_ylim(bottom, -0.7)
     if len(table.columns) > 1:

@@ -49,13 +49,21 @@ def _reading(reader: FitEntries) -> Iterator[str]:
         link = reader.fit.interval_link.name
         divided = "(threshold − xb) / scale" if design.scale else "threshold − xb"
         yield f"The thresholds are those of {link} P(at or below a level) = {divided}."
-    shown = [t for t in design.location.terms.positions() if t.variables & set(reader.variables)]
-    if any(len(term.factors) > 1 for term in shown):
-        change = "is a ratio of odds ratios" if measure.is_ratio else "is a difference of slopes"
-        yield (
-            "Where a product stands beside its parts, a part's row holds when the other part is "
-            f"zero or at its reference level, and the product's row {change}."
-        )
+    if note := product_note(reader):
+        yield note
+
+
+def product_note(reader: FitEntries) -> str:
+    """Say how to read the coefficients of a product and its parts, if any are shown."""
+    terms = reader.fit.design.location.terms.positions()
+    shown = [term for term in terms if term.variables & set(reader.variables)]
+    if reader.measure.averaged is not None or all(len(term.factors) < 2 for term in shown):
+        return ""
+    change = "is a ratio of odds ratios" if reader.measure.is_ratio else "is a difference of slopes"
+    return (
+        "Where a product stands beside its parts, a part's row holds when the other part is "
+        f"zero or at its reference level, and the product's row {change}."
+    )
 
 
 def _adjustment(reader: FitEntries) -> Iterator[str]:

@@ -13,7 +13,7 @@ from helpers.publishing.cells import Estimate, written
 from helpers.publishing.entries import NO_SECTION, Entry, FitEntries
 from helpers.publishing.grid import Grid, GridRow, TableLine, one_line
 from helpers.publishing.naming import Name
-from helpers.publishing.notes import table_notes
+from helpers.publishing.notes import product_note, table_notes
 from helpers.publishing.word import WORD_LINE, write_word
 
 MOST_OUTCOME_COLUMNS = 5
@@ -36,6 +36,7 @@ class ModelTable:
         self.measure, self.level = first.measure, first.level
         self._title, self._digits, self._p_values = title, digits, p_values
         self._notes = table_notes(readers)
+        self.product_note = next(filter(None, map(product_note, readers.values())), "")
         self._statistics = [_statistics(reader) for reader in readers.values()]
         self._entries = [(j, entry) for j, one in enumerate(readers.values()) for entry in one]
         self._entries.sort(key=lambda pair: pair[1].rank)

@@ -24,6 +24,19 @@ def names(ax):
     return [label.get_text().strip() for label in ax.get_yticklabels()]
 
 
+@pytest.mark.parametrize(
+    ("terms", "show", "is_said"),
+    [
+        ("wife_college * age", "odds_ratios", True),
+        ("wife_college + age", "odds_ratios", False),
+        ("wife_college * age", "marginal_effects", False),
+    ],
+)
+def test_a_forest_says_where_the_parts_of_a_product_hold(terms, show, is_said):
+    ax = plots.forest(model_table(fit_logit(f"worked ~ {terms}", load("mroz")), show))
+    assert ("when the other part is zero" in " ".join(ax.get_xlabel().split())) == is_said
+
+
 def test_a_forest_puts_each_number_beside_its_point_and_its_name():
     women = load("mroz")
     ax = plots.forest(fit_logit("worked ~ wife_college", women))
