@@ -47,7 +47,7 @@ class Report(Findings):
     pattern : (terms, ratio) or None
         Unequal spread that those ratios cannot show: the residual SD at the two ends of one term
         over that in its middle, or where two terms are both high or both low over where they are
-        not.
+        not. The trends are divided out first.
     spread_test, curvature_test : (chisq, df, p)
         The Breusch-Pagan test for trends in spread alone, and the test of the formula's mean
         against a curved one.

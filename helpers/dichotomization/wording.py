@@ -124,8 +124,8 @@ def _pattern(report: Findings) -> list[str]:
     if second:
         where = f"where {first} and {second[0]} are both high or both low as where they are not"
     return [
-        f"The residual SD is {ratio:.2f} times as large {where}. A ratio for one term describes "
-        "only its average trend, and hides that."
+        f"Apart from any steady rise or fall, the residual SD is {ratio:.2f} times as large "
+        f"{where}. A ratio for one term describes only its average trend, and hides that."
     ]
 
 

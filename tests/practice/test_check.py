@@ -25,6 +25,9 @@ def test_a_released_notebook_is_marked_against_the_question_that_it_asks(name, r
         ("pressure-cut", 1.13, None),
         ("pressure-cut", 1.15, None),
         ("usual-errors-coverage", 0.572, None),  # the intervals that contain 0, not the truth
+        ("ordinal-terrace-influence", "0.351", "terraces-only"),
+        ("ordinal-terrace-influence", "0.349", "probit"),
+        ("quasi-poisson-limit", 1.01, "ratio-scale"),
         ("sensitivity-at-forty", 0.705, "share-of-unvisited"),
         ("product-term-price", 0.59, None),
         ("spread-alone", 0.49, "effect-left-in"),
