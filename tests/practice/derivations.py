@@ -186,12 +186,8 @@ def berkeley_adjusted():
     fit = smf.glm("admitted + rejected ~ gender + department", table, family=families.Binomial())
     unweighted = smf.ols("np.log(admitted / rejected) ~ gender + department", table)
     right, wrong = (np.exp(each.fit().params["gender[T.female]"]) for each in (fit, unweighted))
-    adjusted = [
-        fit_logit("admitted ~ gender + department", table, trials="applicants", link=link).params
-        for link in ["logit", "probit"]
-    ]
-    slope, probit = (params["gender[T.female]"] for params in adjusted)
-    return right, [wrong, 1 + slope, np.exp(probit)]
+    probit = fit_logit("admitted ~ gender + department", table, trials="applicants", link="probit")
+    return right, [wrong, 1 + np.log(right), np.exp(probit.params["gender[T.female]"])]
 
 
 def wald_upper_limit():

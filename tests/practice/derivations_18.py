@@ -45,18 +45,19 @@ def religion_within_provinces():
     canada = load("canada")
     weights = canada["weight"] / canada["weight"].mean()
 
-    def gaps(family):
-        fit = smf.glm("ban ~ religion + province", canada, family=family, var_weights=weights).fit()
+    def gaps(fit):
         very, none = (fit.predict(canada.assign(religion=at)) for at in ["very", "not at all"])
         return very - none
 
-    logit, probit = sm.families.Binomial(), sm.families.Binomial(sm.families.links.Probit())
-    right, *wrong = (
-        np.average(gaps(family), weights=weights)
-        for family in [logit, probit, sm.families.Gaussian()]
-    )
+    binomial = sm.families.Binomial
+    fits = [
+        smf.glm("ban ~ religion + province", canada, family=family, var_weights=weights).fit()
+        for family in [binomial(), binomial(sm.families.links.Probit()), sm.families.Gaussian()]
+    ]
+    right, *wrong = (np.average(gaps(fit), weights=weights) for fit in fits)
+    wrong += [-right, gaps(fits[0]).mean(), fits[0].params["religion[T.very]"]]
     shares = canada.groupby("religion", observed=True)["ban"].mean()
-    return right, [*wrong, -right, gaps(logit).mean(), shares["very"] - shares["not at all"]]
+    return right, [*wrong, shares["very"] - shares["not at all"]]
 
 
 def lost_to_follow_up():
